@@ -1,0 +1,1 @@
+"""Who talks: callers, channels and managers, and the dice that they all use."""

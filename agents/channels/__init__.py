@@ -1,0 +1,1 @@
+"""What a recogniser does to an utterance."""

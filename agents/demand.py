@@ -1,0 +1,148 @@
+"""Where goals come from: the domain's frequencies, or a study's scenarios."""
+
+from __future__ import annotations
+
+from dialogsim.agents.dice import Dice
+from dialogsim.agents.goals import Goal, Goals
+from dialogsim.configs.users import ScenarioSettings
+from dialogsim.domains.acts import NONE
+from dialogsim.domains.chances import shares_of
+from dialogsim.domains.domain import Domain
+from dialogsim.domains.mistakes import Mistakes
+from dialogsim.domains.parts import part
+from dialogsim.domains.tables import SlotValue, Task, TaskKind
+
+TRIAL_DRAWS = 5_000
+
+
+@part
+class Request:
+    """A task, with any values that a scenario fixes."""
+
+    task: Task
+    fixed: list[SlotValue]
+
+    def try_to_draw(self, goal: Goal, dice: Dice) -> bool:
+        """Draw the goal's values once, and say whether they are possible together."""
+        task, details = self.task, goal.details
+        for slot in task.slots:
+            detail = details[slot.index]
+            detail.value = dice.value(slot)
+            detail.assumed = detail.supplied = detail.ever_sent = False
+        for default in task.defaults:
+            if dice.happens(task.keeps_default):
+                details[default.slot].value = default.value
+        for given in self.fixed:
+            details[given.slot].value = given.value
+        for dependency in task.dependencies:
+            implied = dependency.value_for(details[dependency.source].value)
+            if implied != NONE:
+                details[dependency.target].value = implied
+        for default in task.defaults:
+            details[default.slot].assumed = details[default.slot].value == default.value
+        return self.allows(goal)
+
+    def allows(self, goal: Goal) -> bool:
+        for given in self.fixed:
+            if goal.details[given.slot].value != given.value:
+                return False
+        for constraint in self.task.constraints:
+            if not constraint.condition.holds(goal):
+                return False
+        return True
+
+
+@part
+class Demand:
+    dice: Dice
+    identifications: list[Request]
+    services: list[Request]
+    frequencies: list[float]
+    count_chances: list[float]  # of one task, two tasks and so on
+    scenarios: list[list[Request]]
+    scenario_shares: list[float]
+    scenario: int = NONE  # of the call in progress
+
+    def draw(self, goals: Goals) -> None:
+        goals.size = 0
+        goals.out_of_scope = False
+        if len(self.scenarios) > 0:
+            self.scenario = self.dice.option(self.scenario_shares)
+            count = len(self.scenarios[self.scenario])
+        else:
+            count = self.dice.option(self.count_chances) + 1
+        for position in range(-len(self.identifications), count):
+            request = self.request_at(position)
+            goal = goals.add(request.task)
+            while not request.try_to_draw(goal, self.dice):
+                pass
+
+    def request_at(self, position: int) -> Request:
+        if position < 0:
+            return self.identifications[len(self.identifications) + position]
+        if self.scenario != NONE:
+            return self.scenarios[self.scenario][position]
+        return self.services[self.dice.option(self.frequencies)]
+
+    def most_services(self) -> int:
+        return max(map(len, self.scenarios), default=len(self.count_chances))
+
+    def wanted_tasks(self) -> list[Task]:
+        """The services that some caller will ask for."""
+        if self.scenarios:
+            return list({request.task: None for scenario in self.scenarios for request in scenario})
+        drawn = zip(self.services, self.frequencies, strict=True)
+        return [request.task for request, frequency in drawn if frequency]
+
+
+def build_demand(
+    domain: Domain, scenarios: list[ScenarioSettings], dice: Dice, mistakes: Mistakes
+) -> Demand:
+    def drawn(task: Task) -> Request:
+        return _possible(Request(task, []), domain, domain.mistakes.at("tasks", task.name))
+
+    counts = {count: chance for count, chance in domain.settings.tasks_per_call.items() if chance}
+    return Demand(
+        dice=dice,
+        identifications=[drawn(task) for task in domain.identifications],
+        services=[drawn(task) for task in domain.services],
+        frequencies=[domain.settings.tasks[task.name].frequency for task in domain.services],
+        count_chances=[counts.get(count + 1, 0.0) for count in range(max(counts, default=1))],
+        scenarios=[
+            _requests(scenario, domain, mistakes.at(position, "tasks"))
+            for position, scenario in enumerate(scenarios)
+        ],
+        scenario_shares=shares_of([scenario.share for scenario in scenarios], mistakes),
+    )
+
+
+def _requests(scenario: ScenarioSettings, domain: Domain, mistakes: Mistakes) -> list[Request]:
+    requests = []
+    for position, written in enumerate(scenario.tasks):
+        [(name, values)] = written.items()
+        here = mistakes.at(position, name)
+        if not (task := here.look_up(name, domain.tasks, "task")):
+            continue
+        if task.kind == TaskKind.IDENTIFICATION:
+            here.add("every caller can identify itself when asked; leave this task out")
+        own = {slot.name: slot for slot in task.slots}
+        fixed = [
+            SlotValue(slot.index, slot.values.look_up(text, key, here.at(key)))
+            for key, text in values.items()
+            if (slot := here.at(key).look_up(key, own, f"slot of {name} called"))
+        ]
+        requests.append(_possible(Request(task, fixed), domain, here))
+    return requests
+
+
+def _possible(request: Request, domain: Domain, mistakes: Mistakes) -> Request:
+    """Goals are drawn until they are possible, so that must not take for ever."""
+    if request.task.constraints or request.fixed:
+        goal = Goals.with_room(1, len(domain.slots)).add(request.task)
+        dice = Dice.for_stream(0, 0)
+        if not any(request.try_to_draw(goal, dice) for _ in range(TRIAL_DRAWS)):
+            mistakes.add(
+                f"none of {TRIAL_DRAWS:,} random goals met the task's constraints and "
+                "dependencies; loosen them, or change the values"
+            )
+    return request

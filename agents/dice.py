@@ -1,0 +1,106 @@
+"""Every random decision. Each method says what is being decided, and whether it is an error."""
+
+from __future__ import annotations
+
+from dialogsim.domains.acts import NONE
+from dialogsim.domains.parts import Word, part
+from dialogsim.domains.tables import Slot
+
+# SplitMix64 (Steele, Lea and Flood 2014). Python's integers need the mask to wrap around.
+_MASK = 0xFFFFFFFFFFFFFFFF
+_STEP = 0x9E3779B97F4A7C15
+
+
+@part
+class Odds:
+    """Events of which one happens with the chance `total`. Otherwise none does."""
+
+    chances: list[float]
+    total: float
+
+    @staticmethod
+    def of(chances: list[float]) -> Odds:
+        return Odds(chances, sum(chances))
+
+
+@part
+class Dice:
+    """Counter-based: a stream depends on the seed, its own number and the dialogue alone."""
+
+    key: Word
+    counter: Word
+
+    @staticmethod
+    def for_stream(seed: int, stream: int) -> Dice:
+        dice = Dice(seed, 0)
+        dice.begin(0)
+        dice.key = dice.counter
+        dice.begin(stream)
+        return Dice(dice.counter, 0)
+
+    def begin(self, dialogue: int) -> None:
+        self.counter = dialogue  # through the field, which makes it unsigned in compiled code
+        self.counter = (self.counter * _STEP + self.key) & _MASK
+        self.counter = self._bits()
+
+    def happens(self, chance: float) -> bool:
+        """A free choice."""
+        return chance > 0 and self._fraction() < chance
+
+    def goes_wrong(self, chance: float) -> bool:
+        """An error."""
+        return chance > 0 and self._fraction() < chance
+
+    def one_of(self, count: int) -> int:
+        """One of so many options, evenly."""
+        return int(self._fraction() * count) if count > 1 else 0
+
+    def option(self, weights: list[float]) -> int:
+        """One option, in proportion to the weights."""
+        if len(weights) == 1:
+            return 0
+        total = 0.0
+        for weight in weights:
+            total += weight
+        return self._position(weights, self._fraction() * total)
+
+    def error(self, odds: Odds) -> int:
+        """Which error happens, or NONE."""
+        if odds.total == 0:
+            return NONE
+        fraction = self._fraction()
+        return self._position(odds.chances, fraction) if fraction < odds.total else NONE
+
+    def value(self, slot: Slot) -> int:
+        """A value, as often as callers want it."""
+        return slot.value_at(self._fraction())
+
+    def wrong_value(self, slot: Slot, right: int) -> int:
+        """Any value but the right one, evenly. NONE if the slot has no other."""
+        if right == NONE:
+            return self.one_of(slot.size)
+        if slot.size == 1:
+            return NONE
+        value = self.one_of(slot.size - 1)
+        return value + 1 if value >= right else value
+
+    def _position(self, weights: list[float], mark: float) -> int:
+        chosen = 0
+        for position in range(len(weights)):
+            # Rounding can leave the mark past the end, and it must not land on a zero there.
+            if weights[position] > 0:
+                chosen = position
+                mark -= weights[position]
+                if mark < 0:
+                    break
+        return chosen
+
+    def _fraction(self) -> float:
+        return (self._bits() >> 11) * 2.0**-53
+
+    def _bits(self) -> int:
+        bits = (self.counter + _STEP) & _MASK
+        self.counter = bits
+        bits = ((bits ^ (bits >> 30)) * 0xBF58476D1CE4E5B9) & _MASK
+        bits = ((bits ^ (bits >> 27)) * 0x94D049BB133111EB) & _MASK
+        return bits ^ (bits >> 31)

@@ -1,0 +1,237 @@
+"""From a flow's settings to a flow, with the checks that need its whole graph."""
+
+import networkx
+
+from dialogsim.agents.demand import Demand
+from dialogsim.agents.managers.expressible import require, require_tasks
+from dialogsim.agents.managers.flow import Action, Fact, Flow, Node, Transition, Verb
+from dialogsim.agents.managers.form import Form
+from dialogsim.agents.prompt import Ending, State
+from dialogsim.configs.managers import FlowSettings, StateSettings, TransitionSettings
+from dialogsim.domains.acts import ABOUT_A_SLOT, COMMANDS, NONE, Act, Kind
+from dialogsim.domains.condition_parser import Term, Vocabulary, parse_condition
+from dialogsim.domains.conditions import Condition
+from dialogsim.domains.derived import ANY_SLOT, ANYTHING_ELSE, ASK_TASK
+from dialogsim.domains.domain import Domain
+from dialogsim.domains.intentions import NO, YES, Intention, split_call
+from dialogsim.domains.mistakes import Mistakes
+from dialogsim.domains.networks import Syntax
+from dialogsim.domains.tables import NO_TASK, Task
+from dialogsim.domains.tasks import slot_terms
+from dialogsim.domains.wording import check_blanks
+
+_LEADS = (Kind.ASK_TASK, Kind.ANYTHING_ELSE, Kind.CONFIRM_TASK)
+_QUESTIONS = (Kind.ASK, Kind.CONFIRM, Kind.ECHO, *_LEADS)
+_ENDINGS = {
+    None: Ending.NOT_YET,
+    "goodbye": Ending.COMPLETED,
+    "operator": Ending.OPERATOR,
+    "failure": Ending.DIALOGUE_FAILURE,
+}
+
+
+class FlowBuilder:
+    def __init__(self, settings: FlowSettings, domain: Domain, form: Form, mistakes: Mistakes):
+        self.settings, self.domain, self.form, self.mistakes = settings, domain, form, mistakes
+        self.states: list[State] = []
+        self.indexes = {name: index for index, name in enumerate(settings.states)}
+        ways = [way for state in settings.states.values() for way in state.next]
+        calls = [split_call(action) for way in ways for action in way.do]
+        counted = dict.fromkeys(name for verb, name in calls if verb == "count" and name)
+        self.counters = {name: index for index, name in enumerate(counted)}
+        self.vocabulary = _vocabulary(domain, self.counters)
+        self.slots_of = {task: {slot.index for slot in task.slots} for task in domain.tasks.values()}
+
+    def build(self, demand: Demand) -> Flow:
+        settings, mistakes = self.settings, self.mistakes
+        found = len(mistakes.found)
+        nodes = [self.node(name, mistakes.at("states", name)) for name in settings.states]
+        start = self.index(settings.start, mistakes.at("start")) if settings.start else 0
+        home = self.index(settings.home, mistakes.at("home")) if settings.home else start
+        flow = Flow(self.form, nodes, start, home, [0] * len(self.counters), [])
+        if all(way.to in self.indexes for state in settings.states.values() for way in state.next):
+            _check_graph(flow, mistakes.at("states"))
+        if len(mistakes.found) == found:
+            self.check_goals(nodes, demand)
+        return flow
+
+    def index(self, name: str, mistakes: Mistakes) -> int:
+        return mistakes.look_up(name, self.indexes, "state") or 0
+
+    def node(self, name: str, mistakes: Mistakes) -> Node:
+        settings = self.settings.states[name]
+        question = self.question(settings.prompt, mistakes.at("prompt"))
+        task = self.task(settings, question, mistakes)
+        syntax = self.syntax(settings, question, task, mistakes)
+        self.states.append(State(name, len(self.states), syntax, settings.say))
+        check_blanks(settings.say or "", ["task", *self.domain.slots], mistakes.at("say"))
+        _check_ways_out(settings, mistakes)
+        transitions = [
+            self.transition(way, mistakes.at("next", position))
+            for position, way in enumerate(settings.next)
+        ]
+        said = {kind for way in transitions for kind in way.guard.subjects(Fact.SAID)}
+        commands = [command for command in COMMANDS if command in said]
+        ending = _ENDINGS[settings.end]
+        return Node(self.states[-1], task, question, settings.keypad, transitions, commands, ending)
+
+    def question(self, texts: list[str], mistakes: Mistakes) -> list[Act]:
+        acts = []
+        for position, text in enumerate(texts):
+            general = split_call(text) == ("confirm_task", None)
+            intention = self.domain.intentions.read(text, _QUESTIONS, mistakes.at(position), general)
+            if intention:
+                acts.append(Act(*intention))
+        slots = [act.subject for act in acts if act.kind in ABOUT_A_SLOT]
+        opening = any(act.kind in (Kind.ASK_TASK, Kind.ANYTHING_ELSE) for act in acts)
+        if len(set(slots)) < len(slots):
+            mistakes.add("mentions a slot twice; mention it once")
+        elif len(acts) - len(slots) > 1 or (opening and slots):
+            mistakes.add("ask_task and anything_else stand alone, and confirm_task comes once")
+        elif acts and all(act.kind == Kind.ECHO for act in acts):
+            mistakes.add("an echo needs a question with it; add one, or write confirm(...)")
+        return acts
+
+    def task(self, settings: StateSettings, question: list[Act], mistakes: Mistakes) -> Task:
+        slots = {act.subject for act in question if act.kind in ABOUT_A_SLOT}
+        fitting = [task for task, own in self.slots_of.items() if slots <= own]
+        named = [act.subject for act in question if act.kind == Kind.CONFIRM_TASK]
+        if settings.task:
+            task = mistakes.at("task").look_up(settings.task, self.domain.tasks, "task")
+        elif named and named[0] != NONE:
+            task = self.form.tasks[named[0]]
+        else:
+            task = fitting[0] if slots and len(fitting) == 1 else None
+        if not fitting or (task and task not in fitting):
+            whose = f"{task.name} does not have" if task else "no one task has"
+            mistakes.at("prompt").add(f"{whose} all these slots, so callers would cancel")
+        return task or NO_TASK
+
+    def syntax(
+        self, settings: StateSettings, question: list[Act], task: Task, mistakes: Mistakes
+    ) -> Syntax:
+        kinds = {act.kind for act in question}
+        usual = task.name or ANY_SLOT
+        if kinds & {Kind.ASK_TASK, Kind.ANYTHING_ELSE}:
+            usual = ASK_TASK if Kind.ASK_TASK in kinds else ANYTHING_ELSE
+        here = mistakes.at("syntax")
+        syntax = here.look_up(settings.syntax or usual, self.domain.syntaxes, "syntax")
+        if not syntax:
+            return self.domain.syntaxes[usual]
+        needed = [Intention(Kind.INFORM, act.subject) for act in question if act.kind == Kind.ASK]
+        if kinds & {Kind.CONFIRM, Kind.CONFIRM_TASK, Kind.ANYTHING_ELSE}:
+            needed += [YES, NO]
+        require(syntax, needed, self.domain, here)
+        return syntax
+
+    def transition(self, settings: TransitionSettings, mistakes: Mistakes) -> Transition:
+        guard = Condition([], [])
+        if settings.condition:
+            guard = parse_condition(settings.condition, self.vocabulary, mistakes.at("if"))
+        actions = [self.action(text, mistakes.at("do", at)) for at, text in enumerate(settings.do)]
+        return Transition(guard, actions, self.index(settings.to, mistakes.at("to")))
+
+    def action(self, text: str, mistakes: Mistakes) -> Action:
+        word, name = split_call(text)
+        verb = mistakes.look_up(word, {verb.name.lower(): verb for verb in Verb}, "action")
+        if verb is None:
+            return Action(Verb.COMMIT, NONE)
+        if verb in (Verb.COMMIT, Verb.ABANDON) or (verb == Verb.FORGET and not name):
+            if name:
+                mistakes.add(f"{word} is about the task in hand; write it without a name")
+            return Action(verb, NONE)
+        what, known = "counter", self.counters
+        if verb in (Verb.FORGET, Verb.START):
+            what = "slot" if verb == Verb.FORGET else "task"
+            named = self.domain.slots if verb == Verb.FORGET else self.domain.tasks
+            known = {name: index for index, name in enumerate(named)}
+        if not name:
+            mistakes.add(f"{word} needs a {what}; write {word}(its name)")
+            return Action(verb, 0)
+        return Action(verb, mistakes.look_up(name, known, what) or 0)
+
+    def check_goals(self, nodes: list[Node], demand: Demand) -> None:
+        """Each task that callers bring can be named, given its details, and carried out."""
+        syntaxes = {node.state.syntax for node in nodes if node.question}
+        wanted = demand.wanted_tasks()
+        actions = [action for node in nodes for way in node.transitions for action in way.actions]
+        if all(action.verb != Verb.COMMIT for action in actions):
+            self.mistakes.add("no task is ever carried out; give a transition `do: commit`")
+        if len(wanted) > 1:
+            require_tasks(syntaxes, demand, self.mistakes)
+        hearable = frozenset().union(*(syntax.intentions for syntax in syntaxes))
+        for task in wanted:
+            settled = {default.belief.slot.index for default in self.form.defaults[task.index]}
+            settled |= {dependency.target for dependency in task.dependencies}
+            for slot in task.slots:
+                if slot.index not in settled and Intention(Kind.INFORM, slot.index) not in hearable:
+                    self.mistakes.add(f"no state can hear {slot.name}, which {task.name} needs")
+
+
+def _vocabulary(domain: Domain, counters: dict[str, int]) -> Vocabulary:
+    def truth(fact: Fact, subject: int = 0) -> Term:
+        return Term(fact, subject, truth=True)
+
+    def about_slots(fact: Fact) -> dict[str, Term]:
+        return {name: truth(fact, slot.index) for name, slot in domain.slots.items()}
+
+    said = [kind for kind in (Kind.YES, Kind.NO, *COMMANDS) if kind != Kind.HANG_UP]
+    outcomes = (Kind.DONE, Kind.REJECTED, Kind.IMPOSSIBLE, Kind.UNAVAILABLE)
+    names = {
+        **{kind.name.lower(): truth(Fact.SAID, kind) for kind in said},
+        **{kind.name.lower(): truth(Fact.OUTCOME, kind) for kind in outcomes},
+        "changed": truth(Fact.ANY_CHANGED),
+        "complete": truth(Fact.COMPLETE),
+        "possible": truth(Fact.POSSIBLE),
+        "busy": truth(Fact.BUSY),
+    }
+    functions = {
+        "known": about_slots(Fact.KNOWN),
+        "heard": about_slots(Fact.HEARD),
+        "changed": about_slots(Fact.CHANGED),
+        "task": {name: truth(Fact.TASK, task.index) for name, task in domain.tasks.items()},
+        "count": {name: Term(Fact.COUNT, index) for name, index in counters.items()},
+    }
+    return Vocabulary(names | slot_terms(domain.slots), functions)
+
+
+def _check_ways_out(settings: StateSettings, mistakes: Mistakes) -> None:
+    guarded = [way.condition is not None for way in settings.next]
+    if settings.end and (settings.next or settings.prompt):
+        mistakes.at("end").add("a state that ends the call has no `prompt` and no `next`")
+    elif not settings.end and not settings.next:
+        mistakes.add("has no way out; give it `next` or `end`")
+    elif not settings.end and not settings.prompt and all(guarded):
+        mistakes.at("next").add("has no prompt to wait on; make its last transition unguarded")
+    elif not all(guarded[:-1]):
+        mistakes.at("next", guarded.index(False) + 1).add("follows one with no `if`, so is never taken")
+
+
+def _check_graph(flow: Flow, mistakes: Mistakes) -> None:
+    graph, silent = networkx.DiGraph(), networkx.DiGraph()
+    names = [node.state.name for node in flow.nodes]
+    graph.add_nodes_from(names)
+    for name, node in zip(names, flow.nodes, strict=True):
+        for way in node.transitions:
+            graph.add_edge(name, names[way.target])
+            # A loop through a commit works off queued tasks, and is bounded when it runs.
+            if not node.question and all(action.verb != Verb.COMMIT for action in way.actions):
+                silent.add_edge(name, names[way.target])
+
+    def reached(through: networkx.DiGraph, sources: list[str]) -> set[str]:
+        return {name for layer in networkx.bfs_layers(through, sources) for name in layer}
+
+    reachable = reached(graph, [names[flow.start], names[flow.home]])
+    last = [name for name in names if graph.out_degree(name) == 0]
+    finishing = reached(graph.reverse(), last)
+    if not last:
+        mistakes.add("no state ends the call; add one with `end: goodbye`")
+    for name in names:
+        if name not in reachable:
+            mistakes.at(name).add("is unreachable; lead a transition to it, or remove it")
+        elif last and name not in finishing:
+            mistakes.at(name).add("is a dead end: no path leads from it to a state with `end`")
+    if not networkx.is_directed_acyclic_graph(silent):
+        circle = [name for name, _ in networkx.find_cycle(silent)]
+        path = " -> ".join([*circle, circle[0]])
+        mistakes.at(circle[0]).add(f"{path} can loop for ever; give one of them a prompt")

@@ -1,0 +1,222 @@
+"""What a manager believes about the task in hand (Lin and Lee 2001, section II-A)."""
+
+from __future__ import annotations
+
+import math
+from enum import IntEnum
+
+from dialogsim.agents.managers.backend import Backend
+from dialogsim.agents.prompt import Ending, Prompt
+from dialogsim.domains.acts import NONE, Acts, Kind
+from dialogsim.domains.parts import part
+from dialogsim.domains.tables import NO_TASK, Slot, Task, TaskKind
+
+
+class Status(IntEnum):
+    UNKNOWN = 0
+    KNOWN = 1
+    VERIFIED = 2
+    DEPENDENT = 3  # waits for the slot that it depends on
+
+
+@part
+class Belief:
+    slot: Slot
+    status: Status = Status.UNKNOWN
+    value: int = NONE
+    listening: bool = False  # whether it takes a value that is heard
+    heard_at: int = NONE
+    changed_at: int = NONE
+    queued: int = NONE  # its value in the task that waits its turn
+
+    def assume(self, value: int) -> None:
+        self.status, self.value = Status.KNOWN, value
+
+    def forget(self) -> None:
+        self.status, self.value = Status.UNKNOWN, NONE
+
+
+@part
+class Default:
+    """A value to start from: a fixed one, or else one from the caller's profile."""
+
+    belief: Belief
+    value: int
+    profile_accuracy: float
+
+
+@part
+class Form:
+    beliefs: list[Belief]  # by slot
+    tasks: list[Task]
+    defaults: list[list[Default]]  # by task
+    backend: Backend
+    user_initiative: bool
+    uses_dependencies: bool
+    announces_task: bool
+    no_task: Task = NO_TASK  # compiled code reaches a part only through a field
+    task: Task = NO_TASK
+    queued: Task = NO_TASK
+    answer: Kind = Kind.NOTHING  # yes or no, if the last utterance had one
+    outcome: Kind = Kind.NOTHING  # of a commit in this turn
+    clock: int = 0  # utterances taken in
+    started_at: int = NONE
+
+    def begin(self) -> None:
+        for belief in self.beliefs:
+            belief.forget()
+            belief.listening = False
+            belief.heard_at = belief.changed_at = belief.queued = NONE
+        self.task = self.queued = self.no_task
+        self.answer = Kind.NOTHING
+        self.clock, self.started_at = 0, NONE
+
+    def is_busy(self) -> bool:
+        return self.task.index != NONE
+
+    def is_identifying(self) -> bool:
+        return self.task.kind == TaskKind.IDENTIFICATION
+
+    def fact(self, fact: int, subject: int) -> float:
+        value = self.beliefs[subject].value
+        return math.nan if value == NONE else float(value)
+
+    def start(self, task: Task) -> None:
+        if task.index == self.task.index:
+            return
+        self.put_away()
+        self.task = task
+        for slot in task.slots:
+            self.beliefs[slot.index].listening = self.user_initiative
+        for default in self.defaults[task.index]:
+            belief = default.belief
+            if belief.status == Status.UNKNOWN and default.value != NONE:
+                belief.assume(default.value)
+            elif belief.status == Status.UNKNOWN:
+                belief.assume(self.backend.from_profile(task, belief.slot, default.profile_accuracy))
+
+    def put_away(self) -> None:
+        for slot in self.task.slots:
+            self.beliefs[slot.index].forget()
+            self.beliefs[slot.index].listening = False
+        self.task, self.started_at = self.no_task, NONE
+
+    def queue(self, task: Task) -> None:
+        for slot in self.queued.slots:
+            self.beliefs[slot.index].queued = NONE
+        self.queued = task
+
+    def abandon(self) -> None:
+        self.put_away()
+        self.queue(self.no_task)
+
+    def take_in(self, heard: Acts) -> bool:
+        """Note what was heard, and say whether any task or slot was of use."""
+        self.clock += 1
+        self.answer = Kind.NOTHING
+        useful = second = False
+        for act in heard.all():
+            if act.kind == Kind.INFORM:
+                belief = self.beliefs[act.subject]
+                if second:
+                    belief.queued = act.value if self.user_initiative else NONE
+                elif belief.listening:
+                    useful = True
+                    self.hear(belief, act.value)
+            elif act.kind == Kind.TASK:
+                useful = True
+                self.start(self.tasks[act.subject])
+                self.started_at = self.clock
+            elif act.kind == Kind.ALSO:
+                second = True
+                self.queue(self.tasks[act.subject])
+            elif act.kind == Kind.YES or act.kind == Kind.NO:
+                self.answer = act.kind
+        return useful
+
+    def hear(self, belief: Belief, value: int) -> None:
+        belief.heard_at = self.clock
+        if value != belief.value:
+            belief.changed_at = self.clock
+        belief.assume(value)
+
+    def undo(self) -> None:
+        """Take back what the last utterance gave."""
+        if self.started_at == self.clock:
+            self.abandon()
+        for slot in self.task.slots:
+            if self.beliefs[slot.index].heard_at == self.clock:
+                self.beliefs[slot.index].forget()
+
+    def infer(self) -> None:
+        """Fill in the slots that others settle (their section VII-A)."""
+        if not self.uses_dependencies:
+            return
+        for dependency in self.task.dependencies:
+            source, target = self.beliefs[dependency.source], self.beliefs[dependency.target]
+            implied = dependency.value_for(source.value)
+            if implied != NONE:
+                target.value, target.heard_at = implied, source.heard_at
+                verified = source.status == Status.VERIFIED
+                target.status = Status.VERIFIED if verified else Status.DEPENDENT
+            elif target.status == Status.UNKNOWN or target.status == Status.DEPENDENT:
+                target.value = NONE
+                target.status = Status.DEPENDENT if source.value == NONE else Status.UNKNOWN
+
+    def introduce(self, prompt: Prompt) -> None:
+        """Mention the task in hand: the indirect confirmation of Scheffler and Young."""
+        prompt.task = self.task
+        if self.announces_task and self.is_busy() and not self.is_identifying():
+            prompt.lead.become(Kind.TOPIC, self.task.index, NONE)
+
+    def broken_constraint(self) -> int:
+        for position in range(len(self.task.constraints)):
+            if not self.task.constraints[position].condition.holds(self):
+                return position
+        return NONE
+
+    def commit(self, prompt: Prompt) -> None:
+        """Have the task carried out, and report. A refused task stays in hand."""
+        task = self.task
+        self.outcome = self.attempt()
+        prompt.news.add(self.outcome, task.index, NONE)
+        if self.outcome == Kind.DONE:
+            for slot in task.slots:
+                prompt.news.add(Kind.RESULT, slot.index, self.beliefs[slot.index].value)
+            self.move_on()
+        elif self.outcome == Kind.UNAVAILABLE:
+            self.abandon()
+            if self.backend.failure_ends_call:
+                prompt.ending = Ending.BACKEND_FAILURE
+
+    def attempt(self) -> Kind:
+        task = self.task
+        broken = self.broken_constraint()
+        if broken != NONE:
+            for index in task.constraints[broken].slots:
+                self.beliefs[index].forget()
+            return Kind.IMPOSSIBLE
+        if self.backend.fails():
+            return Kind.UNAVAILABLE
+        if self.is_identifying() and not self.matches_record():
+            for slot in task.slots:
+                self.beliefs[slot.index].forget()
+            return Kind.REJECTED
+        return Kind.DONE
+
+    def matches_record(self) -> bool:
+        for slot in self.task.slots:
+            if self.beliefs[slot.index].value != self.backend.on_record(self.task, slot):
+                return False
+        return True
+
+    def move_on(self) -> None:
+        self.put_away()
+        if self.queued.index != NONE:
+            self.start(self.queued)
+            for slot in self.task.slots:
+                belief = self.beliefs[slot.index]
+                if belief.queued != NONE:
+                    belief.assume(belief.queued)
+                belief.heard_at = belief.changed_at = NONE
+            self.queue(self.no_task)

@@ -1,0 +1,32 @@
+"""The bigram user (Scheffler and Young 1999, section 3): it knows only the last prompt."""
+
+from __future__ import annotations
+
+from dialogsim.agents.choices import NoGoalChoices
+from dialogsim.agents.prompt import Prompt
+from dialogsim.agents.users.temper import Temper
+from dialogsim.domains.acts import Acts, Kind
+from dialogsim.domains.networks import Agenda
+from dialogsim.domains.parts import part
+
+
+@part
+class BigramUser:
+    temper: Temper
+    agenda: Agenda
+    choices: NoGoalChoices
+
+    def begin(self) -> None:
+        self.temper.begin()
+
+    def reply(self, prompt: Prompt, said: Acts) -> None:
+        command = self.temper.interruption(prompt, False)
+        if command != Kind.NOTHING:
+            said.only(command)
+            return
+        said.clear()
+        self.agenda.start(prompt.state.syntax)
+        while self.agenda.size > 0:
+            self.agenda.push(self.choices.extend(said, self.agenda.pop(), prompt.state).then)
+        if said.size == 0:
+            said.only(Kind.SILENCE)

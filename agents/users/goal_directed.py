@@ -1,0 +1,109 @@
+"""The goal-directed user of Scheffler and Young (1999, section 4): what it decides to do."""
+
+from __future__ import annotations
+
+from dialogsim.agents.dice import Dice
+from dialogsim.agents.goals import Goal, Goals, Urge
+from dialogsim.agents.portion import Portion
+from dialogsim.agents.prompt import Prompt
+from dialogsim.agents.users.speaker import Speaker
+from dialogsim.agents.users.temper import TIMES_TO_INSIST, Temper
+from dialogsim.domains.acts import NONE, Act, Acts, Kind
+from dialogsim.domains.parts import part
+
+
+@part
+class GoalDirectedUser:
+    goals: Goals
+    temper: Temper
+    speaker: Speaker
+    dice: Dice
+    portion: Portion  # of the asked slots that it gives (Lin and Lee's response patterns)
+    answering: Acts
+    attention: int
+    false_denial: float
+    recovery: Kind  # a command, or NOTHING to correct a wrong echo on the spot
+    out_of_scope: float
+    requests_out_of_scope: int = 0
+
+    def begin(self) -> None:
+        self.temper.begin()
+        self.requests_out_of_scope = 0
+        if self.dice.happens(self.out_of_scope):
+            self.goals.want_something_else()
+
+    def reply(self, prompt: Prompt, said: Acts) -> None:
+        goals = self.goals
+        command = self.temper.interruption(prompt, not (goals.current.exists() or goals.out_of_scope))
+        if command == Kind.NOTHING:
+            command = self.move_to_goal(prompt, goals.current)
+        if command == Kind.NOTHING:
+            self.speaker.speak(prompt.state, said)
+            return
+        said.only(command)
+        if command == Kind.CANCEL or command == Kind.GO_BACK or command == Kind.START_OVER:
+            goals.unmark()
+
+    def move_to_goal(self, prompt: Prompt, goal: Goal) -> Kind:
+        """Tell the speaker what is due, or else return the command that the prompt calls for."""
+        lead, speaker = prompt.lead, self.speaker
+        if self.goals.out_of_scope and not goal.exists():
+            self.requests_out_of_scope += 1
+            insists = self.requests_out_of_scope <= TIMES_TO_INSIST
+            return Kind.OUT_OF_SCOPE if insists else self.temper.give_up()
+        if lead.kind == Kind.ASK_TASK or lead.kind == Kind.ANYTHING_ELSE:
+            self.goals.unmark()
+        speaker.prepare(goal, lead.kind == Kind.ASK_TASK)
+        if lead.kind == Kind.ANYTHING_ELSE:
+            speaker.answer = Kind.YES if goal.exists() else Kind.NO
+        elif lead.kind == Kind.CONFIRM_TASK and lead.subject != goal.task.index:
+            speaker.answer = Kind.NO
+        elif not goal.exists():
+            return Kind.HANG_UP
+        elif lead.kind == Kind.TOPIC and lead.subject != goal.task.index:
+            return Kind.CANCEL
+        else:
+            goal.announced |= lead.kind != Kind.ASK_TASK
+            return self.take_in(prompt, goal)
+        return Kind.NOTHING
+
+    def take_in(self, prompt: Prompt, goal: Goal) -> Kind:
+        checks = prompt.checks.all()[: self.attention]
+        asks = prompt.asks.all()[: self.attention - len(checks)]
+        if self.is_off_goal(checks, goal) or self.is_off_goal(asks, goal):
+            return Kind.CANCEL
+        explicit = prompt.lead.kind == Kind.CONFIRM_TASK
+        wrong = misquoted = False
+        for check in checks:
+            detail = goal.details[check.subject]
+            explicit |= check.kind == Kind.CONFIRM
+            if check.value != detail.value:
+                wrong = True
+                misquoted |= detail.supplied
+                detail.supplied = False
+                detail.urge = Urge.DUE
+        if misquoted and not explicit and self.recovery != Kind.NOTHING:
+            return self.recovery
+        if wrong:
+            self.speaker.answer = Kind.NO
+        elif explicit:
+            self.speaker.answer = Kind.NO if self.dice.goes_wrong(self.false_denial) else Kind.YES
+        self.choose_answers(asks, goal)
+        return Kind.NOTHING
+
+    def is_off_goal(self, acts: list[Act], goal: Goal) -> bool:
+        for act in acts:
+            if goal.details[act.subject].value == NONE:
+                return True
+        return False
+
+    def choose_answers(self, asks: list[Act], goal: Goal) -> None:
+        self.answering.clear()
+        for ask in asks:
+            # What it leaves unanswered, it does not volunteer in the same breath.
+            goal.details[ask.subject].urge = Urge.SUPPLIED
+            goal.details[ask.subject].supplied = False
+            self.answering.add_copy(ask)
+        self.portion.trim(self.answering, self.dice)
+        for ask in self.answering.all():
+            goal.details[ask.subject].urge = Urge.DUE

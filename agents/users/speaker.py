@@ -1,0 +1,117 @@
+"""How a goal-directed user builds an utterance: a walk through the syntax, steered by its goal."""
+
+from __future__ import annotations
+
+from dialogsim.agents.choices import OddsByState
+from dialogsim.agents.dice import Dice, Odds
+from dialogsim.agents.goals import Goal, Goals, Urge
+from dialogsim.agents.prompt import State
+from dialogsim.domains.acts import NONE, Acts, Kind
+from dialogsim.domains.networks import Agenda, ChoicePoint, Option
+from dialogsim.domains.parts import part
+
+_BARELY = 1e-9  # lets an option with no chance of its own be taken when there is no other
+
+
+@part
+class Speaker:
+    goals: Goals
+    agenda: Agenda
+    by_point: list[OddsByState]
+    dice: Dice
+    weights: list[float]
+    goal: Goal  # the one being spoken about
+    answer: Kind = Kind.NOTHING
+    task_is_due: bool = False
+
+    def prepare(self, goal: Goal, task_is_due: bool) -> None:
+        self.goal, self.task_is_due = goal, task_is_due
+        self.answer = Kind.NOTHING
+        goal.refresh_urges()
+
+    def speak(self, state: State, said: Acts) -> None:
+        said.clear()
+        agenda = self.agenda
+        agenda.start(state.syntax)
+        while agenda.size > 0:
+            point = agenda.pop()
+            option = self.choose(point, state)
+            if option.kind != Kind.NOTHING:
+                self.say(option, said)
+            elif not point.optional:
+                said.clear()
+                self.goals.unmark()
+                break
+            agenda.push(option.then)
+        if said.size == 0:
+            # What the syntax cannot express reaches the service as a mumble (their footnote 6).
+            said.only(Kind.MUMBLE)
+
+    def say(self, option: Option, said: Acts) -> None:
+        value = NONE
+        if option.kind == Kind.INFORM:
+            detail = self.goal.details[option.subject]
+            detail.supplied = True
+            value = detail.value
+        elif option.kind == Kind.TASK:
+            self.goal.announced = True
+        elif option.kind == Kind.ALSO:
+            self.prepare(self.goals.following(), False)
+            self.goal.announced = True
+        said.add(option.kind, option.subject, value)
+
+    def choose(self, point: ChoicePoint, state: State) -> Option:
+        """What is due; else a way toward what is due; else whatever chance and the goal allow."""
+        for option in point.options:
+            if self.urge(option.kind, option.subject) == Urge.DUE:
+                return option
+        odds = self.by_point[point.index].at(state)
+        steering = point.nested and self.has_way_to_due(point)
+        may_skip = point.optional and (not steering or self.leads_to_due(point.null))
+        if may_skip and not self.dice.happens(odds.total):
+            return point.null
+        return self.choose_by_weight(point, odds, steering, may_skip)
+
+    def choose_by_weight(
+        self, point: ChoicePoint, odds: Odds, steering: bool, may_skip: bool
+    ) -> Option:
+        least = Urge.UNSAID if may_skip else Urge.SUPPLIED
+        weights, count = self.weights, len(point.options)
+        found = False
+        for position in range(count):
+            option = point.options[position]
+            fits = self.urge(option.kind, option.subject) >= least
+            weights[position] = 0.0
+            if fits and (not steering or self.leads_to_due(option)):
+                weights[position] = odds.chances[position] + (0.0 if may_skip else _BARELY)
+                found |= weights[position] > 0
+        return point.options[self.dice.option(weights[:count])] if found else point.null
+
+    def has_way_to_due(self, point: ChoicePoint) -> bool:
+        for option in point.options:
+            if self.urge(option.kind, option.subject) != Urge.CONFLICTS and self.leads_to_due(option):
+                return True
+        return self.leads_to_due(point.null)
+
+    def leads_to_due(self, option: Option) -> bool:
+        for act in option.leads_to:
+            if self.urge(act.kind, act.subject) == Urge.DUE:
+                return True
+        return False
+
+    def urge(self, kind: Kind, subject: int) -> Urge:
+        if kind == Kind.INFORM:
+            return self.goal.details[subject].urge
+        if kind == Kind.TASK:
+            if subject != self.goal.task.index:
+                return Urge.CONFLICTS
+            if self.task_is_due:
+                return Urge.DUE
+            return Urge.SUPPLIED if self.goal.announced else Urge.UNSAID
+        if kind == Kind.ALSO:
+            second = self.goals.following()
+            fits = subject == second.task.index and not second.announced
+            return Urge.UNSAID if fits else Urge.CONFLICTS
+        if self.answer == Kind.NOTHING and kind == Kind.YES:
+            return Urge.SUPPLIED
+        return Urge.DUE if kind == self.answer else Urge.CONFLICTS

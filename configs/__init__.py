@@ -1,0 +1,1 @@
+"""What to run: the settings of a study, its overrides and its sweep."""

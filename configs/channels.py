@@ -1,0 +1,57 @@
+"""What a study may say about its recogniser."""
+
+from __future__ import annotations
+
+from typing import Annotated
+
+from pydantic import Field
+
+from dialogsim.domains.settings import Chance, Name, Number, Settings, Whole
+
+Substitutions = dict[Name, dict[Name, Chance]]
+
+
+class RateSettings(Settings):
+    """What can happen to each slot that is sent."""
+
+    lost: Chance = 0.0
+    """The chance that it does not arrive."""
+    misunderstood: Chance = 0.0
+    """The chance that a wrong value arrives, on any of the task's slots."""
+    covariance: Number = 0.0
+    """The covariance of those two events."""
+    wrong_value: Chance = 0.0
+    """The chance that, if it arrives, its own value is wrong."""
+
+
+class SlotRateSettings(RateSettings):
+    """Rates for one slot."""
+
+    confusions: dict[Name, dict[Name, Chance]] = Field(default_factory=dict)
+    """For a listed value, the chance of hearing each other value in its place."""
+
+
+class ChannelSettings(RateSettings):
+    """The errors between what a caller means and what the manager hears."""
+
+    no_as_yes: Chance = 0.0
+    """The chance that a no is heard as a yes."""
+    yes_as_no: Chance = 0.0
+    """The chance that a yes is heard as a no."""
+    by_count: dict[Annotated[Whole, Field(ge=1)], RateSettings] = Field(
+        default_factory=dict, max_length=20
+    )
+    """Rates for utterances with at least so many slots."""
+    slots: dict[Name, SlotRateSettings] = Field(default_factory=dict)
+    """Rates for particular slots. They win over `by_count`."""
+    substituted: Chance = 0.0
+    """The chance that an intention is heard as another of its group, evenly."""
+    deleted: Chance = 0.0
+    """The chance that an intention is not heard."""
+    substitutions: Substitutions = Field(default_factory=dict)
+    """For an intention, the chance of each substitute, or of `nothing`. It replaces `substituted`
+    and `deleted` for that intention."""
+    within: dict[Name, Substitutions] = Field(default_factory=dict, alias="in")
+    """`substitutions` in particular states or syntaxes."""
+    keypad: Chance = 0.0
+    """The chance that an intention is mistyped. On the keypad, no other error happens."""

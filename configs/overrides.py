@@ -1,0 +1,73 @@
+"""Changes to a study's document: by another file, by `--set`, or by a sweep."""
+
+from typing import Any
+
+from dialogsim.domains.mistakes import InputError, Text, advice, key_like, shorten
+from dialogsim.domains.reading import MOST_NESTING, parse_yaml
+
+
+def merge(base: Any, changes: Any) -> Any:
+    """Mappings are merged key by key. Anything else is replaced, and an empty value unsets."""
+    if not (isinstance(base, dict) and isinstance(changes, dict)):
+        return changes
+    merged = dict(base)
+    for key, value in changes.items():
+        if key in merged and value is None:
+            del merged[key]
+        else:
+            merged[key] = merge(merged.get(key), value)
+    return merged
+
+
+def read_assignment(text: str) -> tuple[Text, Any]:
+    """`channel.lost=0.1`, with the value read as YAML."""
+    origin = f"--set {text}"
+    path, equals, value = text.partition("=")
+    if not equals or not path.strip():
+        raise InputError(f"{origin}: expected a path and a value, like channel.lost=0.1")
+    found: dict[str, None] = {}
+    parsed = parse_yaml(value.encode(errors="replace"), origin, found)
+    if found:
+        raise InputError(*found)
+    return Text.at(path.strip(), origin), parsed
+
+
+def override(document: dict[str, Any], path: str, value: Any) -> dict[str, Any]:
+    """A copy with the value at a dotted path. In a list, a step is a name, a position or `*`."""
+    placed = path if isinstance(path, Text) else Text.at(path, f"override {path}")
+    steps = [Text.at(step, placed.origin, placed.line) for step in path.split(".")]
+    if len(steps) > MOST_NESTING:
+        raise InputError(f"{placed.place}: nested more than {MOST_NESTING} deep")
+    if steps[0] == "users" and len(steps) > 1 and key_like(document, "users") is None:
+        document = document | {"users": [{"name": "plain"}]}
+    changed: dict[str, Any] = _with(document, steps, value)
+    return changed
+
+
+def _with(node: Any, steps: list[Text], value: Any) -> Any:
+    if not steps:
+        return value
+    step, rest = steps[0], steps[1:]
+    if isinstance(node, list):
+        chosen = _positions(node, step)
+        return [_with(item, rest, value) if at in chosen else item for at, item in enumerate(node)]
+    if node is not None and not isinstance(node, dict):
+        raise InputError(f"{step.place}: {shorten(node)} has no {shorten(step)}; set it as a whole")
+    mapping = node or {}
+    key = key_like(mapping, step)
+    return mapping | {step if key is None else key: _with(mapping.get(key), rest, value)}
+
+
+def _positions(items: list[Any], step: Text) -> set[int]:
+    names = {
+        str(item[key]): position
+        for position, item in enumerate(items)
+        if isinstance(item, dict) and (key := key_like(item, "name"))
+    }
+    known = {str(position): position for position in range(len(items))} | names
+    if step == "*":
+        return set(range(len(items)))
+    if step not in known:
+        hint = advice(step, [*(names or known), "*"])
+        raise InputError(f"{step.place}: the list has no item {shorten(step)}; {hint}")
+    return {known[step]}

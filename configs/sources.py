@@ -1,0 +1,86 @@
+"""Finding and reading the documents of a study: its own, those it extends, and its domain."""
+
+import os
+from collections.abc import Mapping
+from pathlib import Path
+from typing import Any
+
+from dialogsim.configs.overrides import merge
+from dialogsim.domains import domain
+from dialogsim.domains.mistakes import InputError, Text, advice, key_like, shorten, spelling
+from dialogsim.domains.reading import read_yaml
+
+BUNDLED = Path(__file__).parent / "bundled"
+MOST_EXTENDED = 20
+
+Source = str | os.PathLike[str] | Mapping[str, Any]
+Document = dict[str, Any]
+
+
+def bundled_in(folder: Path) -> dict[str, Path]:
+    return {path.stem: path for path in sorted(folder.glob("*.yaml"), key=lambda path: path.stem)}
+
+
+def read_study(source: Source, found: dict[str, None]) -> tuple[Document, str]:
+    """The study's document, and what to call it in messages. A domain becomes a plain study."""
+    if isinstance(source, Mapping):
+        return _as_study(dict(source), "study", found, 0), "study"
+    path = _find(os.fspath(source), BUNDLED, "study", "")
+    return _as_study(read_yaml(path, found), path.stem, found, 0), str(path)
+
+
+def read_domain(reference: Any, origin: str, found: dict[str, None]) -> Any:
+    if isinstance(reference, dict):
+        return reference
+    if not isinstance(reference, str | os.PathLike):
+        raise InputError(*found, f"{origin}: a study needs `domain:`, a file or a bundled name")
+    path = _find(os.fspath(reference), domain.BUNDLED, "domain", origin)
+    return {"name": path.stem} | _lower_keys(read_yaml(path, found))
+
+
+def _as_study(document: Document, name: str, found: dict[str, None], depth: int) -> Document:
+    document = _lower_keys(document)
+    if _is_domain(document):
+        return {"name": document.get("name", name), "domain": {"name": name} | document}
+    document = {"name": name} | document
+    if not isinstance(base := document.get("extends"), str):
+        return document
+    path = _find(base, BUNDLED, "study", name)
+    if depth == MOST_EXTENDED:
+        raise InputError(f"{path}: extends itself, or more than {MOST_EXTENDED} studies in a row")
+    inherited = _as_study(read_yaml(path, found), name, found, depth + 1)
+    merged: Document = merge(inherited | {"description": ""}, document | {"extends": None})
+    return merged
+
+
+def _is_domain(document: Document) -> bool:
+    def has(*keys: str) -> bool:
+        return any(key_like(document, key) for key in keys)
+
+    return has("slots", "tasks") and not has("domain", "extends")
+
+
+def _lower_keys(document: Document) -> Document:
+    """The top-level keys in the schema's spelling, unless that would hide a duplicate."""
+    lowered = {
+        Text.at(spelling(key), key.origin, key.line) if isinstance(key, Text) else key: value
+        for key, value in document.items()
+    }
+    return lowered if len(lowered) == len(document) else document
+
+
+def _find(name: str, bundled: Path, what: str, origin: str) -> Path:
+    """A file wins over a bundled name. A path in a file is relative to that file."""
+    written_in = name.origin if isinstance(name, Text) else None
+    folder = written_in.parent if isinstance(written_in, Path) else Path()
+    path, names = folder / name, bundled_in(bundled)
+    if os.path.exists(path) and not os.path.isdir(path):  # noqa: PTH110, PTH112 (these never raise)
+        return path
+    if name in names:
+        return names[name]
+    if what == "study" and os.path.isfile(path / "study.yaml"):  # noqa: PTH113
+        return path / "study.yaml"
+    place = name.place if isinstance(name, Text) else origin or name
+    nearby = [str(Path(name).parent / other.name) for other in path.parent.glob("*.y*ml")]
+    hint = advice(name, [*names, *nearby])
+    raise InputError(f"{place}: there is no file or bundled {what} {shorten(name)}; {hint}")

@@ -1,0 +1,145 @@
+"""The one act type, in which callers and managers both speak."""
+
+from __future__ import annotations
+
+from enum import IntEnum
+
+from dialogsim.domains.parts import part
+
+NONE = -1
+"""Stands for a slot, task or value that is not there."""
+
+
+class Kind(IntEnum):
+    """What an act does. Files and transcripts use these names in lower case."""
+
+    NOTHING = 0
+
+    # A caller's intentions, which a syntax combines.
+    INFORM = 1
+    TASK = 2
+    ALSO = 3  # names a second task; the acts after it are about that task
+    YES = 4
+    NO = 5
+
+    # A caller's commands, which every syntax allows, alone.
+    SILENCE = 6
+    MUMBLE = 7
+    HELP = 8
+    REPEAT = 9
+    CANCEL = 10
+    GO_BACK = 11
+    START_OVER = 12
+    OPERATOR = 13
+    OUT_OF_SCOPE = 14
+    HANG_UP = 15
+
+    # A manager's questions.
+    ASK = 16
+    CONFIRM = 17
+    ECHO = 18  # implicit confirmation of a value
+    ASK_TASK = 19
+    CONFIRM_TASK = 20
+    TOPIC = 21  # implicit confirmation of the task
+    ANYTHING_ELSE = 22
+
+    # A manager's news.
+    DONE = 23  # followed by one RESULT for each of the task's slots
+    RESULT = 24
+    REJECTED = 25
+    IMPOSSIBLE = 26
+    UNAVAILABLE = 27
+    NO_INPUT = 28
+    NO_MATCH = 29
+    EXPLAIN = 30
+    KEYPAD = 31
+    GOODBYE = 32
+    HAND_OVER = 33
+
+
+CALLER_KINDS = [kind for kind in Kind if Kind.INFORM <= kind <= Kind.HANG_UP]
+COMMANDS = [kind for kind in CALLER_KINDS if kind >= Kind.SILENCE]
+MANAGER_KINDS = [kind for kind in Kind if kind >= Kind.ASK]
+ABOUT_A_SLOT = {Kind.INFORM, Kind.ASK, Kind.CONFIRM, Kind.ECHO, Kind.RESULT}
+ABOUT_A_TASK = {
+    *(Kind.TASK, Kind.ALSO, Kind.CONFIRM_TASK, Kind.TOPIC),
+    *(Kind.DONE, Kind.REJECTED, Kind.IMPOSSIBLE, Kind.UNAVAILABLE),
+}
+
+
+@part
+class Act:
+    """One piece of meaning. The subject is the index of a slot or a task, as the kind demands."""
+
+    kind: Kind = Kind.NOTHING
+    subject: int = NONE
+    value: int = NONE
+
+    def become(self, kind: Kind, subject: int, value: int) -> None:
+        self.kind = kind
+        self.subject = subject
+        self.value = value
+
+    def is_command(self) -> bool:
+        return Kind.SILENCE <= self.kind <= Kind.HANG_UP
+
+
+@part
+class Acts:
+    """A sequence of acts in storage that is reused from turn to turn."""
+
+    storage: list[Act]
+    size: int = 0
+
+    @staticmethod
+    def with_room(capacity: int) -> Acts:
+        return Acts([Act() for _ in range(capacity)])
+
+    def all(self) -> list[Act]:
+        return self.storage[: self.size]
+
+    def first(self) -> Act:
+        return self.storage[0]
+
+    def clear(self) -> None:
+        self.size = 0
+
+    def add(self, kind: Kind, subject: int, value: int) -> None:
+        size = self.size
+        self.storage[size].become(kind, subject, value)
+        self.size = size + 1
+
+    def add_copy(self, act: Act) -> None:
+        self.add(act.kind, act.subject, act.value)
+
+    def add_plain(self, kind: Kind) -> None:
+        self.add(kind, NONE, NONE)
+
+    def only(self, kind: Kind) -> None:
+        self.clear()
+        self.add_plain(kind)
+
+    def copy_from(self, other: Acts) -> None:
+        self.clear()
+        for act in other.all():
+            self.add_copy(act)
+
+    def find(self, kind: Kind, subject: int, start: int) -> int:
+        """The position of such an act, from `start` on, or NONE."""
+        for position in range(start, self.size):
+            act = self.storage[position]
+            if act.kind == kind and act.subject == subject:
+                return position
+        return NONE
+
+    def has(self, kind: Kind, subject: int) -> bool:
+        return self.find(kind, subject, 0) != NONE
+
+    def equals(self, other: Acts) -> bool:
+        if self.size != other.size:
+            return False
+        for position in range(self.size):
+            mine, theirs = self.storage[position], other.storage[position]
+            if mine.kind != theirs.kind or mine.subject != theirs.subject or mine.value != theirs.value:
+                return False
+        return True

@@ -1,0 +1,137 @@
+"""Mistakes in users' files: gathered together, each with its file and line."""
+
+from __future__ import annotations
+
+import difflib
+import itertools
+from collections.abc import Collection, Iterable, Mapping
+from dataclasses import dataclass, field, replace
+from pathlib import Path
+from typing import Any, TypeVar
+
+Found = TypeVar("Found")
+Step = str | int
+
+MOST_REPORTED = 100
+MOST_COMPARED = 5_000  # names searched for a suggestion
+
+
+class InputError(ValueError):
+    """Bad input. `mistakes` holds one line for each thing that is wrong."""
+
+    def __init__(self, *mistakes: str) -> None:
+        super().__init__(*mistakes)
+        self.mistakes = mistakes
+
+    def __str__(self) -> str:
+        return "\n".join(self.mistakes)
+
+
+class Text(str):
+    """A key or a value as it was typed, which remembers where."""
+
+    __slots__ = ("line", "origin")
+    origin: Path | str
+    line: int | None
+
+    @property
+    def place(self) -> str:
+        return f"{self.origin}:{self.line}" if self.line else str(self.origin)
+
+    @staticmethod
+    def at(text: str, origin: Path | str, line: int | None = None) -> Text:
+        placed = Text(text)
+        placed.origin, placed.line = origin, line
+        return placed
+
+
+def spelling(word: object) -> str:
+    """One spelling for the ways in which people type a keyword."""
+    return str(word).strip().lower().replace("-", "_").replace(" ", "_")
+
+
+def key_like(mapping: Mapping[Any, Any], wanted: Step) -> Any:
+    """The mapping's own key for `wanted`, or None."""
+    if wanted in mapping:
+        return wanted
+    return next((key for key in mapping if spelling(key) == spelling(wanted)), None)
+
+
+def shorten(text: object) -> str:
+    whole = str(text)
+    return repr(whole if len(whole) <= 60 else whole[:57] + "...")
+
+
+def advice(name: str, known: Collection[str]) -> str:
+    """The nearest known name, or else a list of them."""
+    candidates = {other.lower(): other for other in itertools.islice(known, MOST_COMPARED)}
+    if close := difflib.get_close_matches(name.lower()[:100], candidates, n=1):
+        return f"did you mean {shorten(candidates[close[0]])}?"
+    if not known:
+        return "there are none"
+    listed = ", ".join(itertools.islice(known, 20))
+    return f"choose from {listed}{', ...' if len(known) > 20 else ''}"
+
+
+@dataclass(frozen=True)
+class Mistakes:
+    """A position in a document, at which mistakes are added to a list that all positions share."""
+
+    document: Any
+    origin: str
+    path: tuple[Step, ...] = ()
+    found: dict[str, None] = field(default_factory=dict)
+    # Paths that are known to be wrong. What follows from them is not worth a second message.
+    excused: list[tuple[Step, ...]] = field(default_factory=list)
+
+    def at(self, *steps: Step) -> Mistakes:
+        return replace(self, path=(*self.path, *steps))
+
+    def add(self, problem: str) -> None:
+        path = tuple(map(spelling, self.path))
+        if path and any(wrong[: len(path)] == path for wrong in self.excused):
+            return
+        where = ".".join(map(str, self.path))
+        self.found[f"{self._place()}: {where + ': ' if where else ''}{problem}"] = None
+        if len(self.found) >= MOST_REPORTED:
+            raise InputError(*self.found, f"stopped after {MOST_REPORTED} mistakes")
+
+    def look_up(self, name: str, known: Mapping[str, Found], what: str) -> Found | None:
+        if name not in known:
+            self.add(f"there is no {what} {shorten(name)}; {advice(name, known)}")
+        return known.get(name)
+
+    def look_up_all(
+        self, names: Iterable[str], known: Mapping[str, Found], what: str
+    ) -> list[Found]:
+        """Those of a list of names that exist. A name given twice is a mistake."""
+        found: dict[str, Found] = {}
+        for position, name in enumerate(names):
+            if name in found:
+                self.at(position).add(f"{what} {shorten(name)} is listed twice; list it once")
+            elif (item := self.at(position).look_up(name, known, what)) is not None:
+                found[name] = item
+        return list(found.values())
+
+    def raise_any(self) -> None:
+        if self.found:
+            raise InputError(*self.found)
+
+    def _place(self) -> str:
+        """The place of the deepest thing on the path that was typed."""
+        node = self.document
+        place = _first_place(node) or self.origin
+        for step in self.path:
+            if isinstance(node, dict) and (key := key_like(node, step)) is not None:
+                typed, node = next(own for own in node if own == key), node[key]
+                place = _first_place(node if isinstance(node, Text) else typed) or place
+            elif isinstance(node, list) and isinstance(step, int) and step < len(node):
+                node = node[step]
+                place = _first_place(node) or place
+        return place
+
+
+def _first_place(node: Any) -> str | None:
+    while isinstance(node, dict | list) and node:
+        node = next(iter(node))
+    return node.place if isinstance(node, Text) else None

@@ -1,0 +1,144 @@
+"""What a domain file may say."""
+
+from __future__ import annotations
+
+from typing import Annotated, Any, Literal
+
+from pydantic import Field
+
+from dialogsim.domains.settings import (
+    Chance,
+    FileSettings,
+    Name,
+    Names,
+    Settings,
+    Weight,
+    Whole,
+    keyword,
+    shorthand,
+)
+
+MOST_SLOTS = 1_000
+MOST_TASKS = 500
+MOST_VALUES = 10**9
+MOST_CHOICE_POINTS = 2_000
+MOST_TASKS_PER_CALL = 50
+
+TaskKindName = Literal["transaction", "enquiry", "identification"]
+TaskCount = Annotated[Whole, Field(ge=1, le=MOST_TASKS_PER_CALL)]
+
+
+class DependencySettings(Settings):
+    """Values of another slot that settle this one."""
+
+    slot: Name
+    """The slot that this one depends on."""
+    values: dict[Name, Name]
+    """For each value of that slot that settles this one, the value that follows."""
+
+
+class SlotSettings(Settings):
+    """A detail that a caller has in mind."""
+
+    description: str = ""
+    """A line about it, for people."""
+    values: list[Name] = Field(default_factory=list)
+    """Its values, as text."""
+    weights: list[Weight] | None = None
+    """How often callers want each listed value. Evenly, if absent."""
+    size: Annotated[Whole, Field(ge=1, le=MOST_VALUES)] | None = None
+    """How many values there are, listed or not. With none listed, they are 1 to `size`."""
+    depends_on: DependencySettings | None = None
+    """Values of another slot that settle this one."""
+
+
+def _expand_slot(typed: Any) -> Any:
+    if isinstance(typed, list):
+        return {"values": typed}
+    if isinstance(typed, dict) and isinstance(weighted := typed.get("values"), dict):
+        if "weights" in typed:
+            raise ValueError("has weights both under `values` and under `weights`; keep one")
+        return typed | {"values": list(weighted), "weights": list(weighted.values())}
+    return typed
+
+
+class TaskSettings(Settings):
+    """Something that a caller wants done."""
+
+    description: str = ""
+    """A line about it, for people."""
+    slots: Names = Field(default_factory=list)
+    """The slots that it needs."""
+    optional: dict[Name, Name] = Field(default_factory=dict)
+    """Further slots, each with the value that the service assumes until it is told otherwise."""
+    keeps_default: Chance = 0.5
+    """The chance that a caller leaves an optional slot to the service."""
+    frequency: Weight = 1.0
+    """How often it is wanted, relative to the other tasks."""
+    kind: Annotated[TaskKindName, keyword(TaskKindName)] = "transaction"
+    """A `transaction` changes the world, an `enquiry` only informs, and an `identification` comes
+    first and is checked by the back end."""
+    constraints: Names = Field(default_factory=list)
+    """Conditions that its slots must meet, such as `from != to`."""
+    together_with: Names = Field(default_factory=list)
+    """Tasks that a caller may add to this one in the same utterance."""
+
+
+class OptionSettings(Settings):
+    """One way on from a choice point."""
+
+    chance: Chance | None = None
+    """Its probability. Options without one share what is left."""
+    within: dict[Name, Chance] = Field(default_factory=dict, alias="in")
+    """Its probability in particular states or syntaxes."""
+    then: Names = Field(default_factory=list)
+    """The choice points that follow it."""
+
+
+class WordingSettings(Settings):
+    """Sentences for transcripts."""
+
+    prompts: dict[Name, Names] = Field(default_factory=dict)
+    """For each of the manager's acts. Reprompts escalate through a list."""
+    replies: dict[Name, Name] = Field(default_factory=dict)
+    """For each of the caller's acts."""
+
+
+def _expand_option(typed: Any) -> Any:
+    return {"chance": typed} if isinstance(typed, str | int | float) else typed
+
+
+def _expand_count(typed: Any) -> Any:
+    return typed if isinstance(typed, dict) else {typed: 1} if isinstance(typed, str | int) else []
+
+
+Slot = Annotated[SlotSettings, shorthand(_expand_slot, SlotSettings | list[Name])]
+Option = Annotated[OptionSettings, shorthand(_expand_option, OptionSettings | Chance | None)]
+ChoicePoint = Annotated[dict[Name, Option], Field(min_length=1)]
+
+
+class DomainSettings(FileSettings):
+    """What callers can want, and how they can say it."""
+
+    name: Name = "domain"
+    """What results call it."""
+    slots: dict[Name, Slot] = Field(default_factory=dict, max_length=MOST_SLOTS)
+    """The slots, by name. A list alone gives a slot's values."""
+    tasks: dict[Name, TaskSettings] = Field(min_length=1, max_length=MOST_TASKS)
+    """The tasks, by name."""
+    constraints: Names = Field(default_factory=list)
+    """Conditions for every task that has the slots they name."""
+    tasks_per_call: Annotated[
+        dict[TaskCount, Chance], shorthand(_expand_count, dict[str, Chance] | int)
+    ] = Field(default={1: 1.0})
+    """How many tasks a caller brings: a number, or a probability for each number."""
+    choice_points: dict[Name, ChoicePoint] = Field(
+        default_factory=dict, max_length=MOST_CHOICE_POINTS
+    )
+    """Choice points by name, each with its options by intention."""
+    syntaxes: dict[Name, Names] = Field(default_factory=dict, max_length=MOST_CHOICE_POINTS)
+    """Syntaxes by name, each a sequence of choice points."""
+    groups: list[Names] = Field(default_factory=list)
+    """Intentions that can be misheard as one another."""
+    wording: WordingSettings = Field(default_factory=WordingSettings)
+    """Sentences for transcripts."""

@@ -1,0 +1,40 @@
+"""The names of a slot's values. Engines know values only by their indexes."""
+
+import functools
+from dataclasses import dataclass
+
+from dialogsim.domains.mistakes import Mistakes, advice, shorten
+
+
+@dataclass(frozen=True)
+class Values:
+    """The listed values come first. The rest are numbered: `7`, or `#7` if some are listed."""
+
+    listed: tuple[str, ...]
+    size: int
+
+    @functools.cached_property
+    def _indexes(self) -> dict[str, int]:
+        return {text: index for index, text in enumerate(self.listed)}
+
+    def text(self, index: int) -> str:
+        if index < len(self.listed):
+            return self.listed[index]
+        return f"#{index + 1}" if self.listed else str(index + 1)
+
+    def index(self, text: str) -> int | None:
+        if text in self._indexes:
+            return self._indexes[text]
+        digits = text.removeprefix("#")
+        index = int(digits) - 1 if digits.isdecimal() and len(digits) < 12 else -1
+        return index if 0 <= index < self.size and self.text(index) == text else None
+
+    def complaint(self, text: str, owner: str) -> str:
+        hint = advice(text, self.listed) if self.listed else f"its values are 1 to {self.size}"
+        return f"{owner} has no value {shorten(text)}; {hint}"
+
+    def look_up(self, text: str, owner: str, mistakes: Mistakes) -> int:
+        """The index of a value that a file names. After a mistake, any index will do."""
+        if (index := self.index(text)) is None:
+            mistakes.add(self.complaint(text, owner))
+        return index or 0

@@ -1,0 +1,73 @@
+"""The one loop: the manager prompts, the user answers, the channel distorts, the manager updates."""
+
+from __future__ import annotations
+
+from dialogsim.agents.channels.channel import Channel
+from dialogsim.agents.demand import Demand
+from dialogsim.agents.dice import Dice
+from dialogsim.agents.goals import Goals
+from dialogsim.agents.judge import Judge
+from dialogsim.agents.managers.manager import Manager
+from dialogsim.agents.prompt import Ending, Prompt
+from dialogsim.agents.users.building import User
+from dialogsim.domains.acts import Acts, Kind
+from dialogsim.domains.parts import part
+
+
+@part
+class Dialogue:
+    """One call at a time. `begin` makes it any call of the study, whatever came before."""
+
+    manager: Manager
+    users: list[User]
+    shares: list[float]
+    channel: Channel
+    demand: Demand
+    goals: Goals
+    judge: Judge
+    streams: list[Dice]
+    user_dice: Dice
+    turn_limit: int
+    prompt: Prompt
+    said: Acts
+    heard: Acts
+    user_type: int = 0
+    ending: Ending = Ending.COMPLETED
+
+    def begin(self, index: int) -> None:
+        for dice in self.streams:
+            dice.begin(index)
+        self.demand.draw(self.goals)
+        self.user_type = self.user_dice.option(self.shares)
+        self.users[self.user_type].begin()
+        self.manager.begin()
+        self.judge.begin()
+        self.ending = Ending.NOT_YET
+
+    def turn(self) -> Ending:
+        prompt, said, heard = self.prompt, self.said, self.heard
+
+        self.manager.prompt(prompt)
+        self.judge.hear_prompt(prompt)
+        if prompt.ending != Ending.NOT_YET:
+            return prompt.ending
+        if self.judge.turns == self.turn_limit:
+            return Ending.TURN_LIMIT
+
+        self.users[self.user_type].reply(prompt, said)
+        if said.first().kind == Kind.HANG_UP:
+            return Ending.HUNG_UP
+        self.judge.hear_reply(said)
+
+        self.channel.carry(prompt, said, heard)
+
+        self.manager.update(prompt, heard)
+        return Ending.NOT_YET
+
+    def step(self) -> bool:
+        """Take a turn, and say whether the call goes on."""
+        self.ending = self.turn()
+        return self.ending == Ending.NOT_YET
+
+    def is_contained(self) -> bool:
+        return self.prompt.ending == Ending.NOT_YET or not self.prompt.hands_over

@@ -1,0 +1,1 @@
+"""Two ways to run the same parts, and the scheduler that shares out the work."""

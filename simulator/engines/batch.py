@@ -1,0 +1,31 @@
+"""The work that an engine is given: some calls of one point, and their totals."""
+
+from __future__ import annotations
+
+from dialogsim.agents.prompt import Ending
+from dialogsim.dialogue import Dialogue
+from dialogsim.domains.parts import part
+from dialogsim.results.tally import Tally
+from dialogsim.study import Point
+
+
+@part
+class Batch:
+    dialogue: Dialogue
+    tally: Tally
+
+    @staticmethod
+    def of(point: Point) -> Batch:
+        groups = point.settings.users, point.settings.scenarios, point.domain.tasks
+        return Batch(point.new_dialogue(), Tally.empty(*map(len, groups)))
+
+    def play(self, first: int, stop: int, pausing: bool) -> None:
+        """Play the calls with these indexes. With `pausing`, take just the next turn."""
+        dialogue = self.dialogue
+        for index in range(first, stop):
+            if dialogue.ending != Ending.NOT_YET:
+                dialogue.begin(index)
+            while dialogue.step():
+                if pausing:
+                    return
+            self.tally.add(dialogue, index)

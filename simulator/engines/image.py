@@ -1,0 +1,95 @@
+"""A graph of parts, copied into one block of memory for compiled code."""
+
+from __future__ import annotations
+
+import struct
+from typing import Any, get_args, get_origin
+
+import numpy as np
+from numpy.typing import NDArray
+
+from dialogsim.domains.parts import Word
+from dialogsim.engines.layout import class_tag, layout_of, members_of, words_in
+
+WORD_BYTES = 8
+_PADDING = 16  # words, so that two threads' memories never share a cache line
+
+
+class Image:
+    """The words of every part that can be reached from the root, with addresses still relative."""
+
+    def __init__(self, root: Any) -> None:
+        self.positions: dict[int, int] = {}  # of parts and lists, by identity
+        self.objects: dict[int, Any] = {}  # by position
+        self._words: list[int] = [0] * _PADDING
+        self._addresses: list[int] = []
+        self._waiting: list[tuple[Any, Any]] = []
+        self.root = self._place(root, None)
+        while self._waiting:
+            self._fill(*self._waiting.pop())
+        self.words = np.array(self._words + [0] * _PADDING, np.int64)
+        self.addresses = np.array(self._addresses)
+        del self._words, self._addresses
+
+    def _place(self, thing: Any, item: Any) -> int:
+        """The position of a part, or of a list of such items."""
+        if id(thing) not in self.positions:
+            size = len(thing) * words_in(item) if item else layout_of(type(thing)).words
+            self.positions[id(thing)] = position = len(self._words)
+            self.objects[position] = thing
+            self._words += [0] * max(size, 1)
+            self._waiting.append((thing, item))
+        return self.positions[id(thing)]
+
+    def _fill(self, thing: Any, item: Any) -> None:
+        start = self.positions[id(thing)]
+        if item in (int, float):
+            self._words[start : start + len(thing)] = np.array(thing, item).view(np.int64).tolist()
+        elif item:
+            for index, value in enumerate(thing):
+                self._write(start + index * words_in(item), value, item)
+        else:
+            self._words[start] = class_tag(type(thing))
+            for name, (offset, annotation) in layout_of(type(thing)).fields.items():
+                self._write(start + offset, getattr(thing, name), annotation)
+
+    def _write(self, position: int, value: Any, annotation: Any) -> None:
+        if isinstance(value, list):
+            word = self._place(value, get_args(annotation)[0]) * WORD_BYTES
+            self._words[position + 1] = len(value)
+            self._addresses.append(position)
+        elif members_of(annotation):
+            word = self._place(value, None) * WORD_BYTES
+            self._addresses.append(position)
+        elif annotation in (float, Word):
+            [word] = struct.unpack("q", struct.pack("d" if annotation is float else "Q", value))
+        else:
+            word = int(value)
+        self._words[position] = word
+
+
+class Memory:
+    """A copy of an image that one thread can run on."""
+
+    def __init__(self, image: Image) -> None:
+        self.image = image
+        self.words = image.words.copy()
+        self.base = self.words.ctypes.data
+        self.words[image.addresses] += self.base
+        self.root = self.base + image.root * WORD_BYTES
+
+    def view(self, values: list[Any], item: type) -> NDArray[Any]:
+        """The present contents of a list of numbers."""
+        start = self.image.positions[id(values)]
+        return self.words[start : start + len(values)].view(item)
+
+    def update(self, part: Any) -> None:
+        """Give a Python part the values that its own fields have here."""
+        start = self.image.positions[id(part)]
+        for name, (offset, annotation) in layout_of(type(part)).fields.items():
+            word = self.words[start + offset]
+            if members_of(annotation):
+                setattr(part, name, self.image.objects[(int(word) - self.base) // WORD_BYTES])
+            elif get_origin(annotation) is not list:
+                number = word.view({float: np.float64, Word: np.uint64}.get(annotation, np.int64))
+                setattr(part, name, annotation(number.item()))

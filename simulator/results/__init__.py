@@ -1,0 +1,1 @@
+"""What comes out: totals, estimates, transcripts and files."""

@@ -1,0 +1,192 @@
+"""A study that has been read and checked, and the dialogue that each of its points sets up."""
+
+from __future__ import annotations
+
+import difflib
+import itertools
+import math
+from collections import Counter
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass, replace
+from typing import Any
+
+from dialogsim.agents.channels.channel import build_channel
+from dialogsim.agents.choices import Places
+from dialogsim.agents.demand import build_demand
+from dialogsim.agents.dice import Dice
+from dialogsim.agents.goals import Goals
+from dialogsim.agents.judge import Judge
+from dialogsim.agents.managers.building import build_manager, new_prompt
+from dialogsim.agents.stage import Stage
+from dialogsim.agents.users.building import build_user
+from dialogsim.configs.overrides import override
+from dialogsim.configs.schema import MOST_SWEEP_POINTS, StudySettings
+from dialogsim.configs.sources import Document, Source, read_domain, read_study
+from dialogsim.configs.users import ScenarioSettings, UserSettings
+from dialogsim.dialogue import Dialogue
+from dialogsim.domains.chances import shares_of
+from dialogsim.domains.domain import Domain, build_domain
+from dialogsim.domains.mistakes import InputError, Mistakes, key_like, shorten, spelling
+
+
+@dataclass(frozen=True, eq=False)
+class Point:
+    """One combination of a sweep's values. A study without a sweep has one point."""
+
+    parameters: dict[str, Any]
+    settings: StudySettings
+    domain: Domain
+    mistakes: Mistakes
+
+    @property
+    def user_names(self) -> list[str]:
+        return _names(self.settings.users, "user")
+
+    @property
+    def scenario_names(self) -> list[str]:
+        return _names(self.settings.scenarios, "scenario")
+
+    def new_dialogue(self) -> Dialogue:
+        settings, domain, mistakes = self.settings, self.domain, self.mistakes
+        streams = [Dice.for_stream(settings.seed, stream) for stream in range(4)]
+        goal_dice, user_dice, channel_dice, manager_dice = streams
+        demand = build_demand(domain, settings.scenarios, goal_dice, mistakes.at("scenarios"))
+        goals = Goals.with_room(len(domain.identifications) + demand.most_services(), len(domain.slots))
+        manager, states = build_manager(
+            settings.manager, domain, demand, goals, manager_dice, mistakes.at("manager")
+        )
+        stage = Stage(domain, goals, Places(states, domain.syntaxes))
+        _check_places(stage, strictly=settings.manager.flow is not None)
+        return Dialogue(
+            manager=manager,
+            users=[
+                build_user(user, stage, user_dice, mistakes.at("users", position))
+                for position, user in enumerate(settings.users)
+            ],
+            shares=shares_of([user.share for user in settings.users], mistakes.at("users")),
+            channel=build_channel(settings.channel, stage, channel_dice, mistakes.at("channel")),
+            demand=demand,
+            goals=goals,
+            judge=Judge(goals, list(domain.tasks.values())),
+            streams=streams,
+            user_dice=user_dice,
+            turn_limit=settings.turn_limit,
+            prompt=new_prompt(domain, states[0]),
+            said=stage.new_utterance(),
+            heard=stage.new_utterance(),
+        )
+
+
+@dataclass(frozen=True, eq=False)
+class Study:
+    """A checked study. `document` is all of it, domain included, as plain data."""
+
+    name: str
+    document: Document
+    points: list[Point]
+
+
+def load(source: Source | Study, overrides: Mapping[str, Any] | None = None) -> Study:
+    """Read and check a study or a domain: a path, a bundled name, or the same data as a dict.
+
+    `overrides` maps dotted paths, such as `channel.lost`, to values. Raises InputError, which
+    lists every mistake.
+    """
+    if isinstance(source, Study):
+        if not overrides:
+            return source
+        source = source.document
+    found: dict[str, None] = {}
+    try:
+        study = _Loader(*read_study(source, found), found).study(overrides or {})
+    except InputError as error:
+        raise InputError(*dict.fromkeys([*found, *error.mistakes])) from None
+    if found:
+        raise InputError(*found)
+    return study
+
+
+class _Loader:
+    def __init__(self, document: Document, origin: str, found: dict[str, None]) -> None:
+        self.document, self.origin, self.found = document, origin, found
+        self.domains: dict[int, tuple[Any, Domain]] = {}  # by the identity of their documents
+
+    def study(self, overrides: Mapping[str, Any]) -> Study:
+        document = self.document
+        for path, value in overrides.items():
+            document = _unswept(self.changed(document, path, value), path)
+        mistakes = Mistakes(document, self.origin, found=self.found)
+        try:
+            document = self.with_domain(document)
+        except InputError:
+            StudySettings.read(document, mistakes)
+            raise
+        sweep = _read_sweep(document, mistakes)
+        points = []
+        for values in itertools.product(*sweep.values()):
+            parameters = dict(zip(sweep, values, strict=True))
+            varied = document | {"sweep": None}
+            for path, value in parameters.items():
+                varied = self.changed(varied, path, value)
+            points.append(self.point(parameters, self.with_domain(varied)))
+        return Study(points[0].settings.name, document, points)
+
+    def changed(self, document: Document, path: str, value: Any) -> Document:
+        if spelling(path).startswith("domain."):
+            document = self.with_domain(document)
+        return override(document, path, value)
+
+    def with_domain(self, document: Document) -> Document:
+        return document | {"domain": read_domain(document.get("domain"), self.origin, self.found)}
+
+    def point(self, parameters: dict[str, Any], document: Document) -> Point:
+        mistakes = Mistakes(document, self.origin, found=self.found)
+        try:
+            domain = self.domain(document["domain"])
+        finally:
+            settings = StudySettings.read(document, mistakes)
+        point = Point(parameters, settings, domain, mistakes)
+        for key, names in (("users", point.user_names), ("scenarios", point.scenario_names)):
+            for name, count in Counter(names).items():
+                if count > 1:
+                    mistakes.at(key).add(f"{count} are called {shorten(name)}; rename one")
+        point.new_dialogue()  # building it is what checks the names in it
+        return point
+
+    def domain(self, document: Any) -> Domain:
+        if id(document) not in self.domains:
+            mistakes = Mistakes(document, "domain", found=self.found)
+            self.domains[id(document)] = document, build_domain(document, mistakes)
+        return self.domains[id(document)][1]
+
+
+def _read_sweep(document: Document, mistakes: Mistakes) -> dict[str, list[Any]]:
+    written = document.get("sweep")
+    checked = StudySettings.read({"sweep": written}, replace(mistakes, excused=[])).sweep
+    # The written paths know their lines, which the checked ones have lost.
+    sweep = {path: checked[path] for path in written if path in checked} if checked else {}
+    if (points := math.prod(map(len, sweep.values()))) > MOST_SWEEP_POINTS:
+        mistakes.at("sweep").add(f"has {points:,} points; the limit is {MOST_SWEEP_POINTS:,}")
+        mistakes.raise_any()
+    return sweep
+
+
+def _unswept(document: Document, path: str) -> Document:
+    """Setting a swept value pins it."""
+    sweep = document.get("sweep")
+    if not isinstance(sweep, dict) or (key := key_like(sweep, path)) is None:
+        return document
+    return document | {"sweep": {other: sweep[other] for other in sweep if other != key}}
+
+
+def _names(items: Sequence[UserSettings | ScenarioSettings], what: str) -> list[str]:
+    return [item.name or f"{what} {number}" for number, item in enumerate(items, 1)]
+
+
+def _check_places(stage: Stage, strictly: bool) -> None:
+    """A domain may name a flow's states. The frame backs off from those, but not from a typo."""
+    known = stage.places.named
+    for point in stage.domain.points.values():
+        for name in point.chances_in:
+            if name not in known and (strictly or difflib.get_close_matches(name, known, 1, 0.85)):
+                stage.places.check([name], stage.domain.mistakes.at("choice_points", point.name, "in"))
