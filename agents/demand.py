@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from dialogsim.agents.dice import Dice
-from dialogsim.agents.goals import Goal, Goals
+from dialogsim.agents.goals import Goal, Goals, Urge
 from dialogsim.configs.users import ScenarioSettings
 from dialogsim.domains.acts import NONE
 from dialogsim.domains.chances import shares_of
@@ -28,7 +28,8 @@ class Request:
         for slot in task.slots:
             detail = details[slot.index]
             detail.value = dice.value(slot)
-            detail.assumed = detail.supplied = detail.ever_sent = False
+            detail.urge = Urge.UNSAID
+            detail.assumed = detail.ever_sent = False
         for default in task.defaults:
             if dice.happens(task.keeps_default):
                 details[default.slot].value = default.value
@@ -39,7 +40,9 @@ class Request:
             if implied != NONE:
                 details[dependency.target].value = implied
         for default in task.defaults:
-            details[default.slot].assumed = details[default.slot].value == default.value
+            detail = details[default.slot]
+            if detail.value == default.value:
+                detail.assumed, detail.urge = True, Urge.SUPPLIED
         return self.allows(goal)
 
     def allows(self, goal: Goal) -> bool:

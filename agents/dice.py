@@ -2,6 +2,9 @@
 
 from __future__ import annotations
 
+import functools
+import operator
+
 from dialogsim.domains.acts import NONE
 from dialogsim.domains.parts import Word, part
 from dialogsim.domains.tables import Slot
@@ -20,7 +23,8 @@ class Odds:
 
     @staticmethod
     def of(chances: list[float]) -> Odds:
-        return Odds(chances, sum(chances))
+        # Summed as the dice do, so that rounding never leaves a mark past the last event.
+        return Odds(chances, functools.reduce(operator.add, chances, 0.0))
 
 
 @part
@@ -85,22 +89,38 @@ class Dice:
         return value + 1 if value >= right else value
 
     def _position(self, weights: list[float], mark: float) -> int:
-        chosen = 0
-        for position in range(len(weights)):
-            # Rounding can leave the mark past the end, and it must not land on a zero there.
-            if weights[position] > 0:
-                chosen = position
-                mark -= weights[position]
-                if mark < 0:
-                    break
-        return chosen
+        position, running = 0, 0.0
+        for weight in weights:
+            running += weight
+            position += running <= mark
+        return position
 
     def _fraction(self) -> float:
         return (self._bits() >> 11) * 2.0**-53
 
-    def _bits(self) -> int:
+    def _bits(self) -> Word:
         bits = (self.counter + _STEP) & _MASK
         self.counter = bits
         bits = ((bits ^ (bits >> 30)) * 0xBF58476D1CE4E5B9) & _MASK
         bits = ((bits ^ (bits >> 27)) * 0x94D049BB133111EB) & _MASK
         return bits ^ (bits >> 31)
+
+
+@part
+class Streams:
+    """Each party has its own dice, so that changing one leaves the others' draws as they were."""
+
+    goals: Dice
+    user: Dice
+    channel: Dice
+    manager: Dice
+
+    @staticmethod
+    def seeded(seed: int) -> Streams:
+        return Streams(*(Dice.for_stream(seed, stream) for stream in range(4)))
+
+    def begin(self, dialogue: int) -> None:
+        self.goals.begin(dialogue)
+        self.user.begin(dialogue)
+        self.channel.begin(dialogue)
+        self.manager.begin(dialogue)

@@ -30,7 +30,6 @@ class Detail:
     value: int = NONE
     urge: Urge = Urge.CONFLICTS
     assumed: bool = False  # left to the service's default
-    supplied: bool = False
     ever_sent: bool = False
 
 
@@ -66,12 +65,8 @@ class Goal:
         """After a misunderstanding, everything has to be said again."""
         self.announced = False
         for slot in self.task.slots:
-            self.details[slot.index].supplied = False
-
-    def refresh_urges(self) -> None:
-        for slot in self.task.slots:
             detail = self.details[slot.index]
-            detail.urge = Urge.SUPPLIED if detail.supplied | detail.assumed else Urge.UNSAID
+            detail.urge = Urge.SUPPLIED if detail.assumed else Urge.UNSAID
 
 
 @part

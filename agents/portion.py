@@ -28,6 +28,9 @@ class Portion:
             return Portion(Pick.FIRST, amount)
         return Portion({"one": Pick.ONE, "part": Pick.PART}.get(amount, Pick.FIRST))
 
+    def keeps_all(self, count: int) -> bool:
+        return count <= (self.most if self.pick == Pick.FIRST else 1)
+
     def trim(self, acts: Acts, dice: Dice) -> None:
         count = acts.size
         if self.pick == Pick.FIRST or count <= 1:

@@ -2,7 +2,7 @@
 
 from typing import Any
 
-from dialogsim.domains.mistakes import InputError, Text, advice, key_like, shorten
+from dialogsim.domains.mistakes import InputError, Text, advice, is_left_out, key_like, shorten
 from dialogsim.domains.reading import MOST_NESTING, parse_yaml
 
 
@@ -12,7 +12,7 @@ def merge(base: Any, changes: Any) -> Any:
         return changes
     merged = dict(base)
     for key, value in changes.items():
-        if key in merged and value is None:
+        if key in merged and is_left_out(value):
             del merged[key]
         else:
             merged[key] = merge(merged.get(key), value)

@@ -11,6 +11,7 @@ from dialogsim.domains.mistakes import InputError, Text, advice, key_like, short
 from dialogsim.domains.reading import read_yaml
 
 BUNDLED = Path(__file__).parent / "bundled"
+STARTER = Path(__file__).parent / "starter"
 MOST_EXTENDED = 20
 
 Source = str | os.PathLike[str] | Mapping[str, Any]

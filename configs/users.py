@@ -6,6 +6,7 @@ from typing import Annotated, Any, Literal
 
 from pydantic import Field
 
+from dialogsim.domains.mistakes import is_left_out
 from dialogsim.domains.schema import MOST_TASKS_PER_CALL
 from dialogsim.domains.settings import (
     Chance,
@@ -107,7 +108,7 @@ def _expand_request(typed: Any) -> Any:
     if isinstance(typed, dict):
         if len(typed) != 1:
             raise ValueError("expected one task, like `book` or `book: {date: 12}`")
-        return {task: values or {} for task, values in typed.items()}
+        return {task: {} if is_left_out(values) else values for task, values in typed.items()}
     return {typed: {}} if isinstance(typed, str) else typed
 
 

@@ -93,7 +93,7 @@ class Acts:
 
     @staticmethod
     def with_room(capacity: int) -> Acts:
-        return Acts([Act() for _ in range(capacity)])
+        return Acts([Act() for _ in range(capacity + 1)])
 
     def all(self) -> list[Act]:
         return self.storage[: self.size]
@@ -108,6 +108,12 @@ class Acts:
         size = self.size
         self.storage[size].become(kind, subject, value)
         self.size = size + 1
+
+    def add_if(self, wanted: bool, kind: Kind, subject: int, value: int) -> None:
+        """Quicker than an `if` that the processor cannot predict."""
+        size = self.size
+        self.storage[size].become(kind, subject, value)
+        self.size = size + wanted
 
     def add_copy(self, act: Act) -> None:
         self.add(act.kind, act.subject, act.value)

@@ -30,19 +30,25 @@ class InputError(ValueError):
 class Text(str):
     """A key or a value as it was typed, which remembers where."""
 
-    __slots__ = ("line", "origin")
+    __slots__ = ("line", "origin", "quoted")
     origin: Path | str
     line: int | None
+    quoted: bool
 
     @property
     def place(self) -> str:
         return f"{self.origin}:{self.line}" if self.line else str(self.origin)
 
     @staticmethod
-    def at(text: str, origin: Path | str, line: int | None = None) -> Text:
+    def at(text: str, origin: Path | str, line: int | None = None, quoted: bool = False) -> Text:
         placed = Text(text)
-        placed.origin, placed.line = origin, line
+        placed.origin, placed.line, placed.quoted = origin, line, quoted
         return placed
+
+
+def is_left_out(typed: object) -> bool:
+    """Where a setting is expected, YAML's null is none. Among a slot's values it is text."""
+    return typed is None or (isinstance(typed, Text) and not typed.quoted and typed in ("null", "~"))
 
 
 def spelling(word: object) -> str:

@@ -120,7 +120,7 @@ class _Builder:
 
     def text(self, event: Any) -> Text:
         line = event.start_mark.line + 1 if isinstance(self.origin, Path) else None
-        return Text.at(event.value, self.origin, line)
+        return Text.at(event.value, self.origin, line, quoted=bool(event.style))
 
     def grow(self, event: Any, items: int, depth: int) -> None:
         self.items += items

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import contextlib
+import re
 from collections.abc import Callable, Iterable
 from decimal import Decimal, InvalidOperation
 from typing import Annotated, Any, Literal, Self, get_args
@@ -17,7 +18,7 @@ from pydantic import (
 )
 from pydantic_core import ErrorDetails
 
-from dialogsim.domains.mistakes import Mistakes, Step, advice, key_like, shorten, spelling
+from dialogsim.domains.mistakes import Mistakes, Step, Text, advice, is_left_out, key_like, shorten, spelling
 
 FORMAT = 1
 """The version of the file formats that this release writes."""
@@ -47,6 +48,22 @@ def read_whole_number(typed: Any) -> int:
     return int(number)
 
 
+def as_data(typed: Any) -> Any:
+    """Typed text as JSON would hold it: `0.1` is a number, but `all` and `0123` are text."""
+    if isinstance(typed, dict):
+        return {str(key): as_data(value) for key, value in typed.items()}
+    if isinstance(typed, list):
+        return [as_data(item) for item in typed]
+    if not isinstance(typed, Text):
+        return typed.item() if hasattr(typed, "item") else typed  # NumPy's numbers
+    if typed.quoted or re.match(r"0\d", typed):
+        return str(typed)
+    with contextlib.suppress(ValueError):
+        number = read_number(typed)
+        return int(number) if number == int(number) and "." not in typed else float(number)
+    return {"true": True, "false": False}.get(typed.lower(), str(typed))
+
+
 def read_chance(typed: Any) -> float:
     chance = float(read_number(typed))
     if not 0 <= chance <= 1:
@@ -55,7 +72,7 @@ def read_chance(typed: Any) -> float:
 
 
 def _read_limit(typed: Any) -> int | None:
-    if spelling(typed) in ("none", "never", "null", "~"):
+    if spelling(typed) in ("none", "never"):
         return None
     if not 1 <= (limit := read_whole_number(typed)) <= 10**9:
         raise ValueError(f"expected a whole number from 1 to 1e9, or `never`, not {typed}")
@@ -107,7 +124,7 @@ class Settings(BaseModel):
     @model_validator(mode="before")
     @classmethod
     def _tidy_keys(cls, typed: Any) -> Any:
-        if typed is None:
+        if is_left_out(typed):
             return {}
         if not isinstance(typed, dict):
             return typed
@@ -117,7 +134,7 @@ class Settings(BaseModel):
             if spelling(key) not in known or spelling(key) in tidy:
                 # pydantic reports only the key, so the key carries what its message needs.
                 tidy[_JOINT.join([str(key), " ".join(known)])] = value
-            elif value is not None:
+            elif not is_left_out(value):
                 tidy[spelling(key)] = value
         return tidy
 

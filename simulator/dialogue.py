@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from dialogsim.agents.channels.channel import Channel
 from dialogsim.agents.demand import Demand
-from dialogsim.agents.dice import Dice
+from dialogsim.agents.dice import Streams
 from dialogsim.agents.goals import Goals
 from dialogsim.agents.judge import Judge
 from dialogsim.agents.managers.manager import Manager
@@ -25,8 +25,7 @@ class Dialogue:
     demand: Demand
     goals: Goals
     judge: Judge
-    streams: list[Dice]
-    user_dice: Dice
+    streams: Streams
     turn_limit: int
     prompt: Prompt
     said: Acts
@@ -35,10 +34,9 @@ class Dialogue:
     ending: Ending = Ending.COMPLETED
 
     def begin(self, index: int) -> None:
-        for dice in self.streams:
-            dice.begin(index)
+        self.streams.begin(index)
         self.demand.draw(self.goals)
-        self.user_type = self.user_dice.option(self.shares)
+        self.user_type = self.streams.user.option(self.shares)
         self.users[self.user_type].begin()
         self.manager.begin()
         self.judge.begin()

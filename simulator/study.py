@@ -5,6 +5,7 @@ from __future__ import annotations
 import difflib
 import itertools
 import math
+import shlex
 from collections import Counter
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, replace
@@ -13,7 +14,7 @@ from typing import Any
 from dialogsim.agents.channels.channel import build_channel
 from dialogsim.agents.choices import Places
 from dialogsim.agents.demand import build_demand
-from dialogsim.agents.dice import Dice
+from dialogsim.agents.dice import Streams
 from dialogsim.agents.goals import Goals
 from dialogsim.agents.judge import Judge
 from dialogsim.agents.managers.building import build_manager, new_prompt
@@ -26,6 +27,7 @@ from dialogsim.configs.users import ScenarioSettings, UserSettings
 from dialogsim.dialogue import Dialogue
 from dialogsim.domains.chances import shares_of
 from dialogsim.domains.domain import Domain, build_domain
+from dialogsim.domains.settings import as_data
 from dialogsim.domains.mistakes import InputError, Mistakes, key_like, shorten, spelling
 
 
@@ -38,6 +40,17 @@ class Point:
     domain: Domain
     mistakes: Mistakes
 
+    def __reduce__(self) -> tuple[Any, ...]:
+        """Another process reads the point again from its document."""
+        return _point_of, (self.mistakes.document,)
+
+    @property
+    def is_worded(self) -> bool:
+        """Whether the study or its domain gives any words for transcripts."""
+        flow = self.settings.manager.flow
+        says = flow is not None and any(state.say for state in flow.states.values())
+        return says or bool(self.domain.wording.sentences)
+
     @property
     def user_names(self) -> list[str]:
         return _names(self.settings.users, "user")
@@ -48,28 +61,26 @@ class Point:
 
     def new_dialogue(self) -> Dialogue:
         settings, domain, mistakes = self.settings, self.domain, self.mistakes
-        streams = [Dice.for_stream(settings.seed, stream) for stream in range(4)]
-        goal_dice, user_dice, channel_dice, manager_dice = streams
-        demand = build_demand(domain, settings.scenarios, goal_dice, mistakes.at("scenarios"))
+        streams = Streams.seeded(settings.seed)
+        demand = build_demand(domain, settings.scenarios, streams.goals, mistakes.at("scenarios"))
         goals = Goals.with_room(len(domain.identifications) + demand.most_services(), len(domain.slots))
         manager, states = build_manager(
-            settings.manager, domain, demand, goals, manager_dice, mistakes.at("manager")
+            settings.manager, domain, demand, goals, streams.manager, mistakes.at("manager")
         )
         stage = Stage(domain, goals, Places(states, domain.syntaxes))
         _check_places(stage, strictly=settings.manager.flow is not None)
         return Dialogue(
             manager=manager,
             users=[
-                build_user(user, stage, user_dice, mistakes.at("users", position))
+                build_user(user, stage, streams.user, mistakes.at("users", position))
                 for position, user in enumerate(settings.users)
             ],
             shares=shares_of([user.share for user in settings.users], mistakes.at("users")),
-            channel=build_channel(settings.channel, stage, channel_dice, mistakes.at("channel")),
+            channel=build_channel(settings.channel, stage, streams.channel, mistakes.at("channel")),
             demand=demand,
             goals=goals,
             judge=Judge(goals, list(domain.tasks.values())),
             streams=streams,
-            user_dice=user_dice,
             turn_limit=settings.turn_limit,
             prompt=new_prompt(domain, states[0]),
             said=stage.new_utterance(),
@@ -84,6 +95,18 @@ class Study:
     name: str
     document: Document
     points: list[Point]
+
+    @property
+    def dialogues(self) -> int:
+        return sum(point.settings.dialogues for point in self.points)
+
+    def only_point(self) -> Point:
+        first = self.points[0]
+        if len(self.points) > 1:
+            chosen = first.parameters.items()
+            example = " ".join(f"--set {shlex.quote(f'{path}={value}')}" for path, value in chosen)
+            raise InputError(f"{self.name} is a sweep; pick one of its points, as with {example}")
+        return first
 
 
 def load(source: Source | Study, overrides: Mapping[str, Any] | None = None) -> Study:
@@ -104,6 +127,10 @@ def load(source: Source | Study, overrides: Mapping[str, Any] | None = None) -> 
     if found:
         raise InputError(*found)
     return study
+
+
+def _point_of(document: Document) -> Point:
+    return load(document).points[0]
 
 
 class _Loader:
@@ -128,7 +155,7 @@ class _Loader:
             varied = document | {"sweep": None}
             for path, value in parameters.items():
                 varied = self.changed(varied, path, value)
-            points.append(self.point(parameters, self.with_domain(varied)))
+            points.append(self.point(as_data(parameters), self.with_domain(varied)))
         return Study(points[0].settings.name, document, points)
 
     def changed(self, document: Document, path: str, value: Any) -> Document:

@@ -36,6 +36,7 @@ class Plan:
     items: list[Item]
     trusted: list[Belief]
     scripted: bool
+    echoes: bool
     confirms_task: bool
     asking: State
     confirming: State
@@ -107,19 +108,16 @@ class SlotFrame:
                 belief.status = Status.VERIFIED
         form.infer()
         self.list_open_slots(prompt, plan)
-        self.ask.trim(prompt.asks, self.dice)
-        self.confirm.trim(prompt.checks, self.dice)
+        if not (self.ask.keeps_all(prompt.asks.size) and self.confirm.keeps_all(prompt.checks.size)):
+            self.shorten(prompt)
         doubts_task = plan.confirms_task and not self.sure_of_task
         if prompt.asks.size == 0 and prompt.checks.size == 0 and not doubts_task:
             return False
         form.introduce(prompt)
         if doubts_task:
             prompt.lead.become(Kind.CONFIRM_TASK, form.task.index, NONE)
-        for act in prompt.asks.all():
-            form.beliefs[act.subject].listening = True
-        for act in prompt.checks.all():
-            form.beliefs[act.subject].listening = True
-            if prompt.asks.size == 0:
+        if plan.echoes and prompt.asks.size == 0:
+            for act in prompt.checks.all():
                 act.kind = Kind.CONFIRM  # with no question to ride on, an echo has to be one
         prompt.state = plan.confirming if prompt.checks.size > 0 or doubts_task else plan.asking
         return True
@@ -128,13 +126,24 @@ class SlotFrame:
         stage = self.stage_reached(plan) if plan.scripted else NO_LIMIT
         for item in plan.items:
             belief = item.belief
-            belief.listening = self.form.user_initiative & (belief.status != Status.VERIFIED)
-            if item.stage > stage:
-                continue
-            if belief.status == Status.UNKNOWN:
-                prompt.asks.add(Kind.ASK, belief.slot.index, NONE)
-            elif belief.status == Status.KNOWN:
-                prompt.checks.add(item.check, belief.slot.index, belief.value)
+            asked = (belief.status == Status.UNKNOWN) & (item.stage <= stage)
+            checked = (belief.status == Status.KNOWN) & (item.stage <= stage)
+            prompt.asks.add_if(asked, Kind.ASK, belief.slot.index, NONE)
+            prompt.checks.add_if(checked, item.check, belief.slot.index, belief.value)
+            open_to_any = self.form.user_initiative & (belief.status != Status.VERIFIED)
+            belief.listening = asked | checked | open_to_any
+
+    def shorten(self, prompt: Prompt) -> None:
+        self.listen_to(prompt, self.form.user_initiative)
+        self.ask.trim(prompt.asks, self.dice)
+        self.confirm.trim(prompt.checks, self.dice)
+        self.listen_to(prompt, True)
+
+    def listen_to(self, prompt: Prompt, listening: bool) -> None:
+        for act in prompt.asks.all():
+            self.form.beliefs[act.subject].listening = listening
+        for act in prompt.checks.all():
+            self.form.beliefs[act.subject].listening = listening
 
     def stage_reached(self, plan: Plan) -> int:
         for item in plan.items:

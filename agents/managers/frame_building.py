@@ -78,8 +78,9 @@ class FrameBuilder:
             needed += [YES, NO]
         require(asking.syntax, needed, self.domain, mistakes)
         trusted = [item.belief for item in items if item.check == Kind.NOTHING]
+        echoes = any(item.check == Kind.ECHO for item in items)
         confirming = self.state(task.name, f"confirm_{task.name}")
-        return Plan(items, trusted, bool(last), confirms_task, asking, confirming)
+        return Plan(items, trusted, bool(last), echoes, confirms_task, asking, confirming)
 
     def usual_confirmation(self) -> str:
         return "none" if self.settings.confirm == "none" else self.settings.confirmation

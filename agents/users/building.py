@@ -32,10 +32,16 @@ def build_user(settings: UserSettings, stage: Stage, dice: Dice, mistakes: Mista
         choices = NoGoalChoices(by_point, list(stage.domain.slots.values()), dice)
         return BigramUser(temper, stage.agenda, choices)
     weights = [0.0] * max(len(point.options) for point in stage.domain.points.values())
+    volunteers = any(
+        odds.total > 0
+        for point, by_state in zip(stage.domain.points.values(), by_point, strict=True)
+        if any(option.kind == Kind.INFORM for option in point.options)
+        for odds in (by_state.usual, *by_state.special)
+    )
     return GoalDirectedUser(
         goals=stage.goals,
         temper=temper,
-        speaker=Speaker(stage.goals, stage.agenda, by_point, dice, weights, stage.goals.no_goal),
+        speaker=Speaker(stage.goals, stage.agenda, by_point, volunteers, dice, weights, stage.goals.no_goal),
         dice=dice,
         portion=Portion.named(settings.reply),
         answering=stage.new_utterance(),

@@ -68,19 +68,18 @@ class GoalDirectedUser:
         return Kind.NOTHING
 
     def take_in(self, prompt: Prompt, goal: Goal) -> Kind:
+        """Mark as due what the prompt gets wrong or asks for. Another task's slot means cancel."""
         checks = prompt.checks.all()[: self.attention]
-        asks = prompt.asks.all()[: self.attention - len(checks)]
-        if self.is_off_goal(checks, goal) or self.is_off_goal(asks, goal):
-            return Kind.CANCEL
         explicit = prompt.lead.kind == Kind.CONFIRM_TASK
         wrong = misquoted = False
         for check in checks:
             detail = goal.details[check.subject]
             explicit |= check.kind == Kind.CONFIRM
             if check.value != detail.value:
+                if detail.value == NONE:
+                    return Kind.CANCEL
                 wrong = True
-                misquoted |= detail.supplied
-                detail.supplied = False
+                misquoted |= detail.urge == Urge.SUPPLIED and not detail.assumed
                 detail.urge = Urge.DUE
         if misquoted and not explicit and self.recovery != Kind.NOTHING:
             return self.recovery
@@ -88,21 +87,21 @@ class GoalDirectedUser:
             self.speaker.answer = Kind.NO
         elif explicit:
             self.speaker.answer = Kind.NO if self.dice.goes_wrong(self.false_denial) else Kind.YES
-        self.choose_answers(asks, goal)
+        asks = prompt.asks.all()[: self.attention - len(checks)]
+        for ask in asks:
+            detail = goal.details[ask.subject]
+            if detail.value == NONE:
+                return Kind.CANCEL
+            detail.urge = Urge.DUE
+        if not self.portion.keeps_all(len(asks)):
+            self.hold_back(asks, goal)
         return Kind.NOTHING
 
-    def is_off_goal(self, acts: list[Act], goal: Goal) -> bool:
-        for act in acts:
-            if goal.details[act.subject].value == NONE:
-                return True
-        return False
-
-    def choose_answers(self, asks: list[Act], goal: Goal) -> None:
+    def hold_back(self, asks: list[Act], goal: Goal) -> None:
+        """Answer only some. The others are not volunteered either, until they are asked again."""
         self.answering.clear()
         for ask in asks:
-            # What it leaves unanswered, it does not volunteer in the same breath.
             goal.details[ask.subject].urge = Urge.SUPPLIED
-            goal.details[ask.subject].supplied = False
             self.answering.add_copy(ask)
         self.portion.trim(self.answering, self.dice)
         for ask in self.answering.all():

@@ -18,6 +18,7 @@ class Speaker:
     goals: Goals
     agenda: Agenda
     by_point: list[OddsByState]
+    volunteers: bool  # whether it ever says a slot that is not due
     dice: Dice
     weights: list[float]
     goal: Goal  # the one being spoken about
@@ -27,10 +28,26 @@ class Speaker:
     def prepare(self, goal: Goal, task_is_due: bool) -> None:
         self.goal, self.task_is_due = goal, task_is_due
         self.answer = Kind.NOTHING
-        goal.refresh_urges()
 
     def speak(self, state: State, said: Acts) -> None:
         said.clear()
+        if self.volunteers or not self.goal.exists() or state.syntax.free_for != self.goal.task.index:
+            self.walk(state, said)
+        else:
+            self.say_what_is_due(said)
+        if said.size == 0:
+            # What the syntax cannot express reaches the service as a mumble (their footnote 6).
+            said.only(Kind.MUMBLE)
+
+    def say_what_is_due(self, said: Acts) -> None:
+        """What a walk comes to when the syntax allows anything and nothing is left to chance."""
+        said.add_if(self.answer != Kind.NOTHING, self.answer, NONE, NONE)
+        for slot in self.goal.task.slots:
+            detail = self.goal.details[slot.index]
+            said.add_if(detail.urge == Urge.DUE, Kind.INFORM, slot.index, detail.value)
+            detail.urge = Urge.SUPPLIED if detail.urge == Urge.DUE else detail.urge
+
+    def walk(self, state: State, said: Acts) -> None:
         agenda = self.agenda
         agenda.start(state.syntax)
         while agenda.size > 0:
@@ -43,15 +60,12 @@ class Speaker:
                 self.goals.unmark()
                 break
             agenda.push(option.then)
-        if said.size == 0:
-            # What the syntax cannot express reaches the service as a mumble (their footnote 6).
-            said.only(Kind.MUMBLE)
 
     def say(self, option: Option, said: Acts) -> None:
         value = NONE
         if option.kind == Kind.INFORM:
             detail = self.goal.details[option.subject]
-            detail.supplied = True
+            detail.urge = Urge.SUPPLIED
             value = detail.value
         elif option.kind == Kind.TASK:
             self.goal.announced = True

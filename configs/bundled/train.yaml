@@ -1,3 +1,4 @@
+format: 1
 description: Lin and Lee's baseline. Ask all, confirm all, and verify by slot consistency.
 domain: train
 channel: {lost: 0.1, misunderstood: 0.2}

@@ -1,3 +1,4 @@
+format: 1
 name: train
 description: Book a train ticket. Five slots with many values each, as in Lin and Lee (2001).
 slots:

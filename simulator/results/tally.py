@@ -1,4 +1,7 @@
-"""Running totals over calls. Memory does not grow with their number."""
+"""Running totals over calls.
+
+They are all integers, so their sum is the same however the calls are shared out.
+"""
 
 from __future__ import annotations
 
@@ -9,6 +12,10 @@ from dialogsim.agents.prompt import Ending
 from dialogsim.dialogue import Dialogue
 from dialogsim.domains.acts import NONE
 from dialogsim.domains.parts import part
+
+EFFICIENCY_UNITS = 2**40
+MOST_CALLS = 2**20
+"""In one tally, whose sums have 64 bits."""
 
 EXAMPLES_OF_EACH_CAUSE = 3
 WRONG_TRANSACTION = len(Ending)
@@ -43,7 +50,7 @@ WIDTH = Column.ENDINGS + len(Ending)
 class Tally:
     """A row of sums for each user type, then each scenario, then each task."""
 
-    rows: list[list[float]]
+    rows: list[list[int]]
     first_scenario: int
     first_task: int
     examples: list[int]  # the first failed calls, for each cause
@@ -51,7 +58,7 @@ class Tally:
 
     @staticmethod
     def empty(users: int, scenarios: int, tasks: int) -> Tally:
-        rows = [[0.0] * WIDTH for _ in range(users + scenarios + tasks)]
+        rows = [[0] * WIDTH for _ in range(users + scenarios + tasks)]
         examples = [NONE] * (EXAMPLES_OF_EACH_CAUSE * (WRONG_TRANSACTION + 1))
         return Tally(rows, users, users + scenarios, examples, [NONE] * tasks)
 
@@ -76,13 +83,15 @@ class Tally:
         row[Column.CONTAINED] += dialogue.is_contained()
         row[Column.ENDINGS + dialogue.ending] += 1
         self.add_moments(row, Column.TURNS, judge.turns)
-        self.add_moments(row, Column.EFFICIENCY, judge.efficiency())
+        efficiency = judge.efficiency()
+        row[Column.EFFICIENCY] += int(efficiency * EFFICIENCY_UNITS + 0.5)
+        row[Column.EFFICIENCY_SQUARED] += int(efficiency * efficiency * EFFICIENCY_UNITS + 0.5)
         exit_turns = judge.turns - judge.turns_accounted
         if exit_turns > 0 and dialogue.ending == Ending.COMPLETED and not judge.wants_more():
             row[Column.EXITS] += 1
             self.add_moments(row, Column.EXIT_TURNS, exit_turns)
 
-    def add_goals(self, row: list[float], dialogue: Dialogue, task: int) -> None:
+    def add_goals(self, row: list[int], dialogue: Dialogue, task: int) -> None:
         """A task's row judges that task's goals alone."""
         achieved = turns = 0
         success, wrong = True, False
@@ -101,7 +110,7 @@ class Tally:
         self.add_moments(row, Column.GOAL_TURNS, turns)
         row[Column.GOALS_BY_TURNS] += achieved * turns
 
-    def add_moments(self, row: list[float], column: Column, value: float) -> None:
+    def add_moments(self, row: list[int], column: Column, value: int) -> None:
         row[column] += value
         row[column + 1] += value * value
 

@@ -9,9 +9,10 @@ import numpy as np
 from numpy.typing import NDArray
 
 from dialogsim.domains.parts import Word
-from dialogsim.engines.layout import class_tag, layout_of, members_of, words_in
+from dialogsim.engines.lowering.layout import class_tag, is_flat, item_words, layout_of, members_of, words_in
 
 WORD_BYTES = 8
+_FORMATS: dict[Any, str] = {float: "d", Word: "Q"}
 _PADDING = 16  # words, so that two threads' memories never share a cache line
 
 
@@ -34,7 +35,7 @@ class Image:
     def _place(self, thing: Any, item: Any) -> int:
         """The position of a part, or of a list of such items."""
         if id(thing) not in self.positions:
-            size = len(thing) * words_in(item) if item else layout_of(type(thing)).words
+            size = len(thing) * item_words(item) if item else layout_of(type(thing)).words
             self.positions[id(thing)] = position = len(self._words)
             self.objects[position] = thing
             self._words += [0] * max(size, 1)
@@ -45,6 +46,10 @@ class Image:
         start = self.positions[id(thing)]
         if item in (int, float):
             self._words[start : start + len(thing)] = np.array(thing, item).view(np.int64).tolist()
+        elif is_flat(item):
+            for index, value in enumerate(thing):
+                self.positions[id(value)] = start + index * item_words(item)
+                self._fill(value, None)
         elif item:
             for index, value in enumerate(thing):
                 self._write(start + index * words_in(item), value, item)
@@ -61,8 +66,8 @@ class Image:
         elif members_of(annotation):
             word = self._place(value, None) * WORD_BYTES
             self._addresses.append(position)
-        elif annotation in (float, Word):
-            [word] = struct.unpack("q", struct.pack("d" if annotation is float else "Q", value))
+        elif annotation in _FORMATS:
+            [word] = struct.unpack("q", struct.pack(_FORMATS[annotation], value))
         else:
             word = int(value)
         self._words[position] = word
@@ -78,18 +83,22 @@ class Memory:
         self.words[image.addresses] += self.base
         self.root = self.base + image.root * WORD_BYTES
 
-    def view(self, values: list[Any], item: type) -> NDArray[Any]:
-        """The present contents of a list of numbers."""
+    def view(self, values: list[int]) -> NDArray[np.int64]:
+        """What a list holds here."""
         start = self.image.positions[id(values)]
-        return self.words[start : start + len(values)].view(item)
+        return self.words[start : start + len(values)]
 
-    def update(self, part: Any) -> None:
-        """Give a Python part the values that its own fields have here."""
+    def update(self, *parts: Any) -> None:
+        """Give Python parts the values that their fields, other than lists, have here."""
+        for part in parts:
+            self._update(part)
+
+    def _update(self, part: Any) -> None:
         start = self.image.positions[id(part)]
         for name, (offset, annotation) in layout_of(type(part)).fields.items():
             word = self.words[start + offset]
             if members_of(annotation):
                 setattr(part, name, self.image.objects[(int(word) - self.base) // WORD_BYTES])
             elif get_origin(annotation) is not list:
-                number = word.view({float: np.float64, Word: np.uint64}.get(annotation, np.int64))
-                setattr(part, name, annotation(number.item()))
+                [number] = struct.unpack(_FORMATS.get(annotation, "q"), word.tobytes())
+                setattr(part, name, annotation(number))

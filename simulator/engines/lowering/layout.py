@@ -48,6 +48,19 @@ def layout_of(cls: type) -> Layout:
 
 
 @functools.cache
+def is_flat(annotation: Any) -> bool:
+    """A list holds parts that are all numbers in place, which saves following an address."""
+    return is_part(annotation) and not any(
+        members_of(field.annotation) or get_origin(field.annotation) is list
+        for field in layout_of(annotation).fields.values()
+    )
+
+
+def item_words(item: Any) -> int:
+    return layout_of(item).words if is_flat(item) else words_in(item)
+
+
+@functools.cache
 def class_tag(cls: type) -> int:
     """The same in every process, because cached machine code holds it."""
     return zlib.crc32(cls.__qualname__.encode())

@@ -1,0 +1,13 @@
+format: 1
+description: The same bank, which confirms again after every correction.
+extends: banking
+domain: banking
+
+manager:
+  flow:
+    states:
+      confirm:
+        next:
+          - {if: yes, do: commit, to: route}
+          - {if: heard(amount) or heard(from) or heard(to), to: route_transfer}
+          - {if: no, do: forget, to: route_transfer}

@@ -1,0 +1,67 @@
+"""Writing files: whole or not at all, and never silently over others."""
+
+import contextlib
+import os
+import tempfile
+from collections.abc import Iterable, Iterator, Mapping
+from pathlib import Path
+from typing import Any
+
+import yaml
+
+from dialogsim.domains.mistakes import InputError, Text
+
+
+class _Dumper(yaml.SafeDumper):
+    def represent_data(self, data: Any) -> yaml.Node:
+        if isinstance(data, Text) and not data.quoted:
+            # With the tag that YAML would guess for it, it is written as it was typed.
+            tag = self.resolve(yaml.ScalarNode, data, (True, False))  # type: ignore[no-untyped-call]
+            return self.represent_scalar(tag, str(data))
+        if isinstance(data, str | os.PathLike):
+            return self.represent_str(str(data))
+        if hasattr(data, "tolist"):  # NumPy's numbers and arrays
+            return self.represent_data(data.tolist())
+        return super().represent_data(data)
+
+    def ignore_aliases(self, data: Any) -> bool:
+        return True
+
+
+def to_yaml(document: Any) -> str:
+    return yaml.dump(
+        document, Dumper=_Dumper, sort_keys=False, allow_unicode=True, default_flow_style=None
+    )
+
+
+def check_free(folder: Path, names: Iterable[str], replace: bool) -> None:
+    """Refuse, before any work is done, a folder that the files could not go into."""
+    with _reporting(folder):
+        taken = [folder / name for name in names if os.path.lexists(folder / name)]
+        if taken and not replace:
+            raise InputError(*(f"{path}: {_TAKEN}" for path in taken))
+        folder.mkdir(parents=True, exist_ok=True)
+        tempfile.TemporaryFile(dir=folder).close()
+
+
+def write_files(folder: Path, texts: Mapping[str, str], replace: bool) -> list[Path]:
+    check_free(folder, texts, replace)
+    with _reporting(folder), tempfile.TemporaryDirectory(dir=folder, prefix=".writing-") as staging:
+        for name, text in texts.items():
+            Path(staging, name).write_text(text, encoding="utf-8")
+        for name in texts:
+            if not replace:
+                (folder / name).touch(exist_ok=False)  # another run may have come first
+            Path(staging, name).replace(folder / name)
+    return [folder / name for name in texts]
+
+
+_TAKEN = "exists already; choose another folder, or replace it with --force"
+
+
+@contextlib.contextmanager
+def _reporting(folder: Path) -> Iterator[None]:
+    try:
+        yield
+    except OSError as error:
+        raise InputError(f"{folder}: cannot be written to: {error.strerror}") from None

@@ -1,0 +1,3 @@
+from dialogsim.cli.app import main
+
+main()

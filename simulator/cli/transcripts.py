@@ -1,0 +1,31 @@
+"""One call, as a conversation."""
+
+from dialogsim.cli.terminal import say
+from dialogsim.results.transcript import Transcript, Utterance
+
+
+def print_transcript(transcript: Transcript, worded: bool) -> None:
+    scenario = f", scenario {transcript.scenario}" if transcript.scenario else ""
+    say(f"Call {transcript.index}: user {transcript.user}{scenario}")
+    for goal in transcript.goals:
+        values = ", ".join(f"{slot}={value}" for slot, value in goal.values.items())
+        say(f"  wants {goal.task}({values}): {'achieved' if goal.achieved else 'not achieved'}")
+    if transcript.out_of_scope:
+        say("  wants something that the service does not offer")
+
+    def show(label: str, utterance: Utterance, remark: str = "") -> None:
+        text = f"{utterance.words}  [{utterance}]" if worded else str(utterance)
+        say(f"{label}  {text}{remark}")
+
+    for number, turn in enumerate(transcript.turns, 1):
+        say()
+        show(f"{number if turn.heard else '':>3} prompt", turn.prompt)
+        if turn.meant:
+            show("    meant ", turn.meant)
+        if turn.meant and turn.heard:
+            misheard = set(turn.heard.acts) != set(turn.meant.acts)
+            show("    heard ", turn.heard, "  <- misheard" if misheard else "")
+    say()
+    verdict = "Success" if transcript.success else "Failure"
+    cause = " (wrong transaction)" if transcript.wrong_transaction else ""
+    say(f"{verdict}{cause}. Turns: {len(transcript.turns) - 1}. Ending: {transcript.ending}.")

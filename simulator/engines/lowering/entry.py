@@ -1,0 +1,64 @@
+"""The one compiled function, and its cache on disk."""
+
+import contextlib
+import functools
+import hashlib
+from collections.abc import Callable
+from pathlib import Path
+from typing import Any
+
+import numba
+from numba.core import event
+
+from dialogsim import agents, dialogue, domains
+from dialogsim.engines.batch import Batch
+from dialogsim.engines.lowering.members import method_at
+
+Play = Callable[[int, int, int, bool], None]
+
+_SIGNATURE = "void(int64, int64, int64, boolean)"
+_play_at = method_at(Batch, "play")
+
+
+def compiled_play(before_compiling: Callable[[], None]) -> Play:
+    """`Batch.play` for the batch at an address. The callback runs only if it is not cached."""
+
+    class Listener(event.Listener):
+        def on_start(self, started: Any) -> None:
+            if started.data["dispatcher"] is play:
+                before_compiling()
+
+        def on_end(self, ended: Any) -> None:
+            pass
+
+    play = _dispatcher()
+    with event.install_listener("numba:compile", Listener()):
+        try:
+            play.compile(_SIGNATURE)
+        except OSError:
+            if not play.signatures:  # otherwise only the cache could not be written
+                raise
+    return play.get_overload(_SIGNATURE)  # type: ignore[no-any-return]
+
+
+@functools.cache
+def _dispatcher() -> Any:
+    sources = _digest_of_sources()
+
+    def play(address: int, first: int, stop: int, pausing: bool) -> None:
+        # Numba notices edits to this file only, but it does key its cache on a closure's values.
+        sources  # noqa: B018
+        _play_at(address, (first, stop, pausing))
+
+    dispatcher = numba.njit(play, nogil=True, no_cfunc_wrapper=True, _nrt=False)
+    with contextlib.suppress(RuntimeError):  # there is nowhere to write
+        dispatcher.enable_caching()
+    return dispatcher
+
+
+def _digest_of_sources() -> str:
+    digest = hashlib.sha256()
+    for module in (dialogue, agents, domains):
+        for path in sorted(Path(str(module.__file__)).parent.rglob("*.py")):
+            digest.update(path.read_bytes())
+    return digest.hexdigest()

@@ -1,0 +1,151 @@
+"""One call, in names and words."""
+
+from __future__ import annotations
+
+import json
+from collections.abc import Iterable
+from dataclasses import dataclass
+
+from dialogsim.agents.goals import Goal, Progress
+from dialogsim.agents.prompt import Ending, Prompt
+from dialogsim.dialogue import Dialogue
+from dialogsim.domains.acts import ABOUT_A_SLOT, ABOUT_A_TASK, NONE, Act, Kind
+from dialogsim.domains.domain import Domain
+from dialogsim.domains.intentions import Intention
+from dialogsim.domains.wording import fill
+from dialogsim.study import Point
+
+_REMARKS = (Kind.NO_INPUT, Kind.NO_MATCH, Kind.EXPLAIN)  # their value is the attempt
+
+
+@dataclass(frozen=True)
+class NamedAct:
+    """An act as people see it, such as `inform(city="Oslo")`. The subject is a slot or a task."""
+
+    kind: str
+    subject: str | None = None
+    value: str | None = None
+
+    def __str__(self) -> str:
+        if self.value is not None:
+            return f"{self.kind}({self.subject}={json.dumps(self.value, ensure_ascii=False)})"
+        return self.kind if self.subject is None else f"{self.kind}({self.subject})"
+
+
+@dataclass(frozen=True)
+class Utterance:
+    acts: list[NamedAct]
+    words: str
+
+    def __str__(self) -> str:
+        return " ".join(map(str, self.acts))
+
+
+@dataclass(frozen=True)
+class Turn:
+    """A prompt, and any answer: what the caller meant and what the manager heard."""
+
+    prompt: Utterance
+    state: str | None = None
+    syntax: str | None = None
+    meant: Utterance | None = None
+    heard: Utterance | None = None
+
+
+@dataclass(frozen=True)
+class NamedGoal:
+    task: str
+    values: dict[str, str]
+    achieved: bool
+
+
+@dataclass(frozen=True)
+class Transcript:
+    """A whole call. Its last turn is the manager's farewell, a hang-up, or a prompt cut off."""
+
+    index: int
+    user: str
+    scenario: str | None
+    goals: list[NamedGoal]
+    out_of_scope: bool
+    turns: list[Turn]
+    ending: str
+    success: bool
+    wrong_transaction: bool
+
+
+def transcribe(point: Point, index: int, steps: Iterable[Dialogue]) -> Transcript:
+    namer = _Namer(point.domain)
+    turns = []
+    for dialogue in steps:
+        turns.append(namer.turn(dialogue))
+    scenario = dialogue.demand.scenario
+    return Transcript(
+        index=index,
+        user=point.user_names[dialogue.user_type],
+        scenario=None if scenario == NONE else point.scenario_names[scenario],
+        goals=[namer.goal(goal) for goal in dialogue.goals.all()],
+        out_of_scope=dialogue.goals.out_of_scope,
+        turns=turns,
+        ending=dialogue.ending.name.lower(),
+        success=dialogue.judge.success(),
+        wrong_transaction=dialogue.judge.wrong_transaction,
+    )
+
+
+class _Namer:
+    def __init__(self, domain: Domain) -> None:
+        self.domain = domain
+
+    def goal(self, goal: Goal) -> NamedGoal:
+        values = {slot.name: slot.values.text(goal.details[slot.index].value) for slot in goal.task.slots}
+        return NamedGoal(goal.task.name, values, goal.progress == Progress.ACHIEVED)
+
+    def turn(self, dialogue: Dialogue) -> Turn:
+        prompt, ending = dialogue.prompt, dialogue.ending
+        if prompt.ending != Ending.NOT_YET:
+            return Turn(self.utterance(prompt.news.all()))
+        answered = ending in (Ending.NOT_YET, Ending.HUNG_UP)
+        return Turn(
+            prompt=self.prompt(prompt),
+            state=prompt.state.name,
+            syntax=prompt.state.syntax.name,
+            meant=self.utterance(dialogue.said.all()) if answered else None,
+            heard=self.utterance(dialogue.heard.all()) if ending == Ending.NOT_YET else None,
+        )
+
+    def prompt(self, prompt: Prompt) -> Utterance:
+        news, question = self.utterance(prompt.news.all()), self.utterance(prompt.question())
+        keypad = self.utterance([Act(Kind.KEYPAD)] if prompt.keypad else [])
+        asked = question.words
+        if prompt.state.say is not None:
+            asked = fill(prompt.state.say, {"task": prompt.task.name} | _values(question.acts))
+        words = " ".join(filter(None, [news.words, asked, keypad.words]))
+        return Utterance([*news.acts, *question.acts, *keypad.acts], words)
+
+    def utterance(self, acts: list[Act]) -> Utterance:
+        named = [self.act(act) for act in acts]
+        everywhere = _values(named)
+        sentences = []
+        for position, (act, name) in enumerate(zip(acts, named, strict=True)):
+            blanks = dict.fromkeys(("slot", "task"), name.subject or "") | {"value": name.value or "?"}
+            if act.kind == Kind.DONE and name.subject:  # two tasks can be done in one prompt
+                results = named[position + 1 :][: len(self.domain.tasks[name.subject].slots)]
+                blanks |= _values(results)
+            attempt = act.value if act.kind in _REMARKS else 1
+            intention = Intention(act.kind, act.subject)
+            sentences.append(self.domain.wording.sentence(intention, attempt, everywhere | blanks))
+        return Utterance(named, " ".join(filter(None, sentences)))
+
+    def act(self, act: Act) -> NamedAct:
+        kind = act.kind.name.lower()
+        if act.kind not in ABOUT_A_SLOT | ABOUT_A_TASK:
+            return NamedAct(kind)
+        subject = self.domain.intentions.subject_name(act.kind, act.subject)
+        if act.value == NONE:
+            return NamedAct(kind, subject)
+        return NamedAct(kind, subject, self.domain.slots[subject].values.text(act.value))
+
+
+def _values(acts: list[NamedAct]) -> dict[str, str]:
+    return {act.subject: act.value for act in acts if act.subject and act.value is not None}
