@@ -59,7 +59,9 @@ class TransitionSettings(Settings):
 
 
 def _expand_next(typed: Any) -> Any:
-    return [{"to": typed}] if isinstance(typed, str) else [typed] if isinstance(typed, dict) else typed
+    return (
+        [{"to": typed}] if isinstance(typed, str) else [typed] if isinstance(typed, dict) else typed
+    )
 
 
 Transitions = list[TransitionSettings]
@@ -126,7 +128,7 @@ class ManagerSettings(Settings):
     ask: Annotated[str | int, _how_many("all", "part", least=1)] = "all"
     """Frame: how many unknown slots a prompt asks for: `all`, a number, or a random `part`."""
     confirm: Annotated[str | int, _how_many("all", "part", "none", least=0)] = "all"
-    """Frame: how many known slots a prompt confirms: `all`, a number, a random `part`, or `none`."""
+    """Frame: how many known slots a prompt confirms: `all`, a number, a random `part` or `none`."""
     confirmation: Annotated[Confirmation, keyword(Confirmation)] = "explicit"
     """Frame: `implicit` echoes values while it asks for others, and asks outright when nothing
     else is left."""

@@ -146,6 +146,10 @@ class Acts:
             return False
         for position in range(self.size):
             mine, theirs = self.storage[position], other.storage[position]
-            if mine.kind != theirs.kind or mine.subject != theirs.subject or mine.value != theirs.value:
+            if (
+                mine.kind != theirs.kind
+                or mine.subject != theirs.subject
+                or mine.value != theirs.value
+            ):
                 return False
         return True

@@ -14,10 +14,14 @@ Points = dict[str, dict[str, OptionSettings]]
 def derive(settings: DomainSettings) -> tuple[Points, dict[str, list[str]]]:
     """Choice points and syntaxes that allow any of a task's details with any answer."""
     slots = {
-        name: [slot for slot in dict.fromkeys([*task.slots, *task.optional]) if slot in settings.slots]
+        name: [
+            slot for slot in dict.fromkeys([*task.slots, *task.optional]) if slot in settings.slots
+        ]
         for name, task in settings.tasks.items()
     }
-    points: Points = {slot: {f"inform({slot})": _then(), "nothing": _then()} for slot in settings.slots}
+    points: Points = {
+        slot: {f"inform({slot})": _then(), "nothing": _then()} for slot in settings.slots
+    }
     details = dict(slots)
     for name, task in settings.tasks.items():
         if others := [other for other in task.together_with if other in slots]:

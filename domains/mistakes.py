@@ -48,7 +48,9 @@ class Text(str):
 
 def is_left_out(typed: object) -> bool:
     """Where a setting is expected, YAML's null is none. Among a slot's values it is text."""
-    return typed is None or (isinstance(typed, Text) and not typed.quoted and typed in ("null", "~"))
+    return typed is None or (
+        isinstance(typed, Text) and not typed.quoted and typed in ("null", "~")
+    )
 
 
 def spelling(word: object) -> str:

@@ -1,7 +1,7 @@
 """The one rule that lets a class run on both engines."""
 
 from dataclasses import dataclass, field
-from typing import Annotated, TypeVar, dataclass_transform
+from typing import Annotated, TypeVar, cast, dataclass_transform
 
 Class = TypeVar("Class", bound=type)
 
@@ -20,7 +20,7 @@ def part(cls: Class) -> Class:
     create no objects, resize no lists, use no negative index, assign to no item of a slice, and
     call only parts' methods, by position.
     """
-    declared: Class = dataclass(eq=False, repr=False, slots=True)(cls)
+    declared = cast(Class, dataclass(eq=False, repr=False, slots=True)(cls))
     _PARTS.add(declared)
     return declared
 

@@ -11,6 +11,7 @@ from dialogsim.domains.settings import (
     FileSettings,
     Name,
     Names,
+    Sentences,
     Settings,
     Weight,
     Whole,
@@ -98,9 +99,9 @@ class OptionSettings(Settings):
 class WordingSettings(Settings):
     """Sentences for transcripts."""
 
-    prompts: dict[Name, Names] = Field(default_factory=dict)
+    prompts: dict[Name, Sentences] = Field(default_factory=dict)
     """For each of the manager's acts. Reprompts escalate through a list."""
-    replies: dict[Name, Name] = Field(default_factory=dict)
+    replies: dict[Name, str] = Field(default_factory=dict)
     """For each of the caller's acts."""
 
 

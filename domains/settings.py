@@ -18,13 +18,21 @@ from pydantic import (
 )
 from pydantic_core import ErrorDetails
 
-from dialogsim.domains.mistakes import Mistakes, Step, Text, advice, is_left_out, key_like, shorten, spelling
+from dialogsim.domains.mistakes import (
+    Mistakes,
+    Step,
+    Text,
+    advice,
+    is_left_out,
+    key_like,
+    shorten,
+    spelling,
+)
 
 FORMAT = 1
 """The version of the file formats that this release writes."""
 
 _JOINT = "\0"
-
 
 
 def read_number(typed: Any) -> Decimal:
@@ -107,6 +115,7 @@ Whole = Annotated[int, shorthand(read_whole_number, int | str)]
 Chance = Annotated[float, shorthand(read_chance, float | str)]
 Limit = Annotated[int | None, shorthand(_read_limit, int | Literal["never"] | None)]
 Name = Annotated[str, Field(min_length=1), shorthand(lambda typed: typed, str | float | bool)]
+Sentences = Annotated[list[str], shorthand(_listed, list[str] | str)]
 Names = Annotated[list[Name], shorthand(_listed, list[Name] | Name)]
 
 

@@ -50,7 +50,9 @@ def read_services(path: Path) -> dict[str, dict[str, Any]]:
         services = json.loads(content)
     except (ValueError, RecursionError) as error:
         problem = getattr(error, "msg", error)
-        raise InputError(f"{path}:{getattr(error, 'lineno', 1)}: not valid JSON: {problem}") from None
+        raise InputError(
+            f"{path}:{getattr(error, 'lineno', 1)}: not valid JSON: {problem}"
+        ) from None
     if not services or not isinstance(services, list | dict):
         raise InputError(f"{path}:1: expected a list of services")
     placed = None
@@ -86,7 +88,9 @@ def _domain(service: _Service, mistakes: Mistakes) -> dict[str, Any]:
         for name, default in _optional(intent).items():
             if here.at("optional_slots", name).look_up(name, declared, "slot"):
                 defaults.setdefault(name, []).append(default)
-    slots = {name: _slot(slot, defaults[name]) for name, slot in declared.items() if name in defaults}
+    slots = {
+        name: _slot(slot, defaults[name]) for name, slot in declared.items() if name in defaults
+    }
     return {
         "format": FORMAT,
         "name": service.service_name,
@@ -98,7 +102,9 @@ def _domain(service: _Service, mistakes: Mistakes) -> dict[str, Any]:
 
 def _optional(intent: _Intent) -> dict[str, str]:
     written = intent.optional_slots.items()
-    return {name: value or DONT_CARE for name, value in written if name not in intent.required_slots}
+    return {
+        name: value or DONT_CARE for name, value in written if name not in intent.required_slots
+    }
 
 
 def _slot(slot: _Slot, defaults: list[str]) -> dict[str, Any]:

@@ -20,7 +20,9 @@ MOST_NESTING = 50
 class NetworkBuilder:
     """Builds each choice point after those that follow it, so that what they can say is known."""
 
-    def __init__(self, settings: DomainSettings, intentions: Intentions, mistakes: Mistakes) -> None:
+    def __init__(
+        self, settings: DomainSettings, intentions: Intentions, mistakes: Mistakes
+    ) -> None:
         self.settings, self.intentions, self.mistakes = settings, intentions, mistakes
         points, syntaxes = derived.derive(settings)
         self.written_points = points | settings.choice_points
@@ -53,11 +55,15 @@ class NetworkBuilder:
         if networkx.dag_longest_path_length(graph) > MOST_NESTING:
             here.add(f"choice points are nested more than {MOST_NESTING} deep")
             self.mistakes.raise_any()
-        starts = {name for names in self.written_syntaxes.values() for name in names if name in graph}
+        starts = {
+            name for names in self.written_syntaxes.values() for name in names if name in graph
+        }
         used = {name for layer in networkx.bfs_layers(graph, list(starts)) for name in layer}
         for name in self.settings.choice_points:
             if name not in used:
-                here.at(name).add("is unreachable; name it in a syntax or in a `then`, or remove it")
+                here.at(name).add(
+                    "is unreachable; name it in a syntax or in a `then`, or remove it"
+                )
         return list(reversed(list(networkx.topological_sort(graph))))
 
     def point(self, name: str, mistakes: Mistakes) -> ChoicePoint:
@@ -69,7 +75,9 @@ class NetworkBuilder:
                 mistakes.at(text).add("this option is given twice; keep one")
             elif intention is not None:
                 written[intention] = settings
-                options[intention] = self.option(intention, settings.then, mistakes.at(text, "then"))
+                options[intention] = self.option(
+                    intention, settings.then, mistakes.at(text, "then")
+                )
         optional = NOTHING in options
         null = options.pop(NOTHING, Option(Kind.NOTHING, NONE, [], []))
         if twice := set(options) & set(_intentions(null.leads_to)):

@@ -69,5 +69,7 @@ class Wording:
     def sentence(self, intention: Intention, attempt: int, blanks: Mapping[str, str]) -> str:
         kind = intention.kind
         plain = [_PLAIN.get(kind, kind.name.lower().replace("_", " "))]
-        sentences = self.sentences.get(intention) or self.sentences.get(Intention(kind, NONE), plain)
+        sentences = self.sentences.get(intention) or self.sentences.get(
+            Intention(kind, NONE), plain
+        )
         return fill(sentences[min(attempt, len(sentences)) - 1], blanks)

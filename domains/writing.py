@@ -16,7 +16,7 @@ class _Dumper(yaml.SafeDumper):
     def represent_data(self, data: Any) -> yaml.Node:
         if isinstance(data, Text) and not data.quoted:
             # With the tag that YAML would guess for it, it is written as it was typed.
-            tag = self.resolve(yaml.ScalarNode, data, (True, False))  # type: ignore[no-untyped-call]
+            tag = self.resolve(yaml.ScalarNode, data, (True, False))
             return self.represent_scalar(tag, str(data))
         if isinstance(data, str | os.PathLike):
             return self.represent_str(str(data))

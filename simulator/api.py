@@ -118,4 +118,7 @@ def json_schema(kind: Literal["domain", "study"]) -> dict[str, Any]:
 
 
 def _with(overrides: Mapping[str, Any] | None, **others: int | None) -> dict[str, Any]:
-    return {**(overrides or {}), **{key: value for key, value in others.items() if value is not None}}
+    return {
+        **(overrides or {}),
+        **{key: value for key, value in others.items() if value is not None},
+    }

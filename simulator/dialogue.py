@@ -1,4 +1,4 @@
-"""The one loop: the manager prompts, the user answers, the channel distorts, the manager updates."""
+"""The one loop: the manager prompts, the user answers, the channel distorts, and so on."""
 
 from __future__ import annotations
 

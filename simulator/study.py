@@ -27,8 +27,8 @@ from dialogsim.configs.users import ScenarioSettings, UserSettings
 from dialogsim.dialogue import Dialogue
 from dialogsim.domains.chances import shares_of
 from dialogsim.domains.domain import Domain, build_domain
-from dialogsim.domains.settings import as_data
 from dialogsim.domains.mistakes import InputError, Mistakes, key_like, shorten, spelling
+from dialogsim.domains.settings import as_data
 
 
 @dataclass(frozen=True, eq=False)
@@ -63,7 +63,9 @@ class Point:
         settings, domain, mistakes = self.settings, self.domain, self.mistakes
         streams = Streams.seeded(settings.seed)
         demand = build_demand(domain, settings.scenarios, streams.goals, mistakes.at("scenarios"))
-        goals = Goals.with_room(len(domain.identifications) + demand.most_services(), len(domain.slots))
+        goals = Goals.with_room(
+            len(domain.identifications) + demand.most_services(), len(domain.slots)
+        )
         manager, states = build_manager(
             settings.manager, domain, demand, goals, streams.manager, mistakes.at("manager")
         )
@@ -188,7 +190,7 @@ class _Loader:
 
 
 def _read_sweep(document: Document, mistakes: Mistakes) -> dict[str, list[Any]]:
-    written = document.get("sweep")
+    written = document.get("sweep") or {}
     checked = StudySettings.read({"sweep": written}, replace(mistakes, excused=[])).sweep
     # The written paths know their lines, which the checked ones have lost.
     sweep = {path: checked[path] for path in written if path in checked} if checked else {}
@@ -216,4 +218,6 @@ def _check_places(stage: Stage, strictly: bool) -> None:
     for point in stage.domain.points.values():
         for name in point.chances_in:
             if name not in known and (strictly or difflib.get_close_matches(name, known, 1, 0.85)):
-                stage.places.check([name], stage.domain.mistakes.at("choice_points", point.name, "in"))
+                stage.places.check(
+                    [name], stage.domain.mistakes.at("choice_points", point.name, "in")
+                )

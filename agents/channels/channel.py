@@ -34,7 +34,9 @@ class Channel:
             heard.copy_from(substituted)
         else:
             self.slot_noise.distort(prompt, substituted, heard)
-        stays_valid = prompt.task.index != NONE and prompt.task.index == prompt.state.syntax.free_for
+        stays_valid = (
+            prompt.task.index != NONE and prompt.task.index == prompt.state.syntax.free_for
+        )
         if (substitution.is_active() or not stays_valid) and not heard.equals(said):
             self.scratch.copy_from(heard)
             self.parser.parse(prompt.state, said, self.scratch, heard)

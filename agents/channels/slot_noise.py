@@ -81,7 +81,7 @@ class SlotNoise:
     def send(self, act: Act, rates: Rates, heard: Acts) -> bool:
         """Pass the slot on unless it is lost, and say whether it causes a stray value."""
         error = self.dice.error(rates.odds)
-        if error == NONE or error == MISUNDERSTOOD:
+        if error in (NONE, MISUNDERSTOOD):
             heard.add(Kind.INFORM, act.subject, rates.value_heard(act.value, self.dice))
         return error > LOST
 

@@ -80,7 +80,9 @@ class SubstitutionBuilder:
         for kind in Kind:
             self.first_of_kind.append(self.first_of_kind[-1] + subjects.get(kind, 1))
 
-    def read(self, written: Substitutions, place: str | None, mistakes: Mistakes) -> dict[Intention, Row]:
+    def read(
+        self, written: Substitutions, place: str | None, mistakes: Mistakes
+    ) -> dict[Intention, Row]:
         """The rows that a study gives, in general or for one state or syntax."""
         states = self.stage.places.among([place]) if place else self.stage.places.states
         intentions = self.domain.intentions
@@ -109,11 +111,15 @@ class SubstitutionBuilder:
     ) -> Substitution:
         tables: dict[tuple[Syntax, tuple[str | None, ...]], list[SubstitutionPoint]] = {}
         by_state = []
-        for state in self.stage.places.states if substituted or deleted or any(rows.values()) else []:
+        for state in (
+            self.stage.places.states if substituted or deleted or any(rows.values()) else []
+        ):
             places = tuple(place for place in (None, *back_off(state)) if place in rows)
             if (state.syntax, places) not in tables:
                 written = {meant: row for place in places for meant, row in rows[place].items()}
-                tables[state.syntax, places] = self.table(state.syntax, substituted, deleted, written)
+                tables[state.syntax, places] = self.table(
+                    state.syntax, substituted, deleted, written
+                )
             by_state.append(tables[state.syntax, places])
         return Substitution(self.dice, self.slots, by_state, self.first_of_kind)
 
@@ -146,7 +152,9 @@ class SubstitutionBuilder:
                 for intention in options:
                     derived.setdefault(intention, {}).update(options)
             self.groups[syntax] = {
-                meant: [other for other in self.written_groups.get(meant, group) if other in derived]
+                meant: [
+                    other for other in self.written_groups.get(meant, group) if other in derived
+                ]
                 for meant, group in derived.items()
             }
         return self.groups[syntax]

@@ -78,7 +78,9 @@ def _build_form(
             own[slot.index] = Default(beliefs[slot.index], NONE, policy.profile)
     defaults = []
     for task in domain.tasks.values():
-        assumed = {each.slot: Default(beliefs[each.slot], each.value, 0.0) for each in task.defaults}
+        assumed = {
+            each.slot: Default(beliefs[each.slot], each.value, 0.0) for each in task.defaults
+        }
         assumed |= {slot.index: own[slot.index] for slot in task.slots if slot.index in own}
         defaults.append(list(assumed.values()))
     backend = settings.backend
@@ -86,7 +88,9 @@ def _build_form(
         beliefs=beliefs,
         tasks=list(domain.tasks.values()),
         defaults=defaults,
-        backend=Backend(dice, goals, backend.failure ** (backend.retries + 1), backend.then == "end"),
+        backend=Backend(
+            dice, goals, backend.failure ** (backend.retries + 1), backend.then == "end"
+        ),
         user_initiative=settings.initiative == "user" or settings.flow is not None,
         uses_dependencies=settings.dependencies,
         announces_task=settings.announce and len(domain.services) > 1,

@@ -117,7 +117,9 @@ class Flow:
                 prompt.lead.become(act.kind, NONE, NONE)
                 prompt.task = form.no_task
             elif act.kind == Kind.CONFIRM_TASK:
-                prompt.lead.become(act.kind if form.is_busy() else Kind.ASK_TASK, form.task.index, NONE)
+                prompt.lead.become(
+                    act.kind if form.is_busy() else Kind.ASK_TASK, form.task.index, NONE
+                )
             else:
                 belief = form.beliefs[act.subject]
                 belief.listening = True
@@ -160,7 +162,9 @@ class Flow:
         elif verb == Verb.ABANDON:
             form.abandon()
         else:
-            self.counters[action.subject] = self.counters[action.subject] + 1 if verb == Verb.COUNT else 0
+            self.counters[action.subject] = (
+                self.counters[action.subject] + 1 if verb == Verb.COUNT else 0
+            )
 
     def fact(self, fact: int, subject: int) -> float:
         if fact == Fact.VALUE:

@@ -40,7 +40,9 @@ class FlowBuilder:
         counted = dict.fromkeys(name for verb, name in calls if verb == "count" and name)
         self.counters = {name: index for index, name in enumerate(counted)}
         self.vocabulary = _vocabulary(domain, self.counters)
-        self.slots_of = {task: {slot.index for slot in task.slots} for task in domain.tasks.values()}
+        self.slots_of = {
+            task: {slot.index for slot in task.slots} for task in domain.tasks.values()
+        }
 
     def build(self, demand: Demand) -> Flow:
         settings, mistakes = self.settings, self.mistakes
@@ -79,7 +81,9 @@ class FlowBuilder:
         acts = []
         for position, text in enumerate(texts):
             general = split_call(text) == ("confirm_task", None)
-            intention = self.domain.intentions.read(text, _QUESTIONS, mistakes.at(position), general)
+            intention = self.domain.intentions.read(
+                text, _QUESTIONS, mistakes.at(position), general
+            )
             if intention:
                 acts.append(Act(*intention))
         slots = [act.subject for act in acts if act.kind in ABOUT_A_SLOT]
@@ -204,7 +208,9 @@ def _check_ways_out(settings: StateSettings, mistakes: Mistakes) -> None:
     elif not settings.end and not settings.prompt and all(guarded):
         mistakes.at("next").add("has no prompt to wait on; make its last transition unguarded")
     elif not all(guarded[:-1]):
-        mistakes.at("next", guarded.index(False) + 1).add("follows one with no `if`, so is never taken")
+        mistakes.at("next", guarded.index(False) + 1).add(
+            "follows one with no `if`, so is never taken"
+        )
 
 
 def _check_graph(flow: Flow, mistakes: Mistakes) -> None:

@@ -93,7 +93,9 @@ class Form:
             if belief.status == Status.UNKNOWN and default.value != NONE:
                 belief.assume(default.value)
             elif belief.status == Status.UNKNOWN:
-                belief.assume(self.backend.from_profile(task, belief.slot, default.profile_accuracy))
+                belief.assume(
+                    self.backend.from_profile(task, belief.slot, default.profile_accuracy)
+                )
 
     def put_away(self) -> None:
         for slot in self.task.slots:

@@ -108,7 +108,9 @@ class SlotFrame:
                 belief.status = Status.VERIFIED
         form.infer()
         self.list_open_slots(prompt, plan)
-        if not (self.ask.keeps_all(prompt.asks.size) and self.confirm.keeps_all(prompt.checks.size)):
+        if not (
+            self.ask.keeps_all(prompt.asks.size) and self.confirm.keeps_all(prompt.checks.size)
+        ):
             self.shorten(prompt)
         doubts_task = plan.confirms_task and not self.sure_of_task
         if prompt.asks.size == 0 and prompt.checks.size == 0 and not doubts_task:

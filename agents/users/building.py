@@ -41,7 +41,9 @@ def build_user(settings: UserSettings, stage: Stage, dice: Dice, mistakes: Mista
     return GoalDirectedUser(
         goals=stage.goals,
         temper=temper,
-        speaker=Speaker(stage.goals, stage.agenda, by_point, volunteers, dice, weights, stage.goals.no_goal),
+        speaker=Speaker(
+            stage.goals, stage.agenda, by_point, volunteers, dice, weights, stage.goals.no_goal
+        ),
         dice=dice,
         portion=Portion.named(settings.reply),
         answering=stage.new_utterance(),

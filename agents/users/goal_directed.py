@@ -34,7 +34,9 @@ class GoalDirectedUser:
 
     def reply(self, prompt: Prompt, said: Acts) -> None:
         goals = self.goals
-        command = self.temper.interruption(prompt, not (goals.current.exists() or goals.out_of_scope))
+        command = self.temper.interruption(
+            prompt, not (goals.current.exists() or goals.out_of_scope)
+        )
         if command == Kind.NOTHING:
             command = self.move_to_goal(prompt, goals.current)
         if command == Kind.NOTHING:

@@ -31,7 +31,11 @@ class Speaker:
 
     def speak(self, state: State, said: Acts) -> None:
         said.clear()
-        if self.volunteers or not self.goal.exists() or state.syntax.free_for != self.goal.task.index:
+        if (
+            self.volunteers
+            or not self.goal.exists()
+            or state.syntax.free_for != self.goal.task.index
+        ):
             self.walk(state, said)
         else:
             self.say_what_is_due(said)
@@ -103,7 +107,9 @@ class Speaker:
 
     def has_way_to_due(self, point: ChoicePoint) -> bool:
         for option in point.options:
-            if self.urge(option.kind, option.subject) != Urge.CONFLICTS and self.leads_to_due(option):
+            if self.urge(option.kind, option.subject) != Urge.CONFLICTS and self.leads_to_due(
+                option
+            ):
                 return True
         return self.leads_to_due(point.null)
 

@@ -24,7 +24,7 @@ choice_points:
   which_task: &services
     task(transfer): {then: [amount, from, to]}
     task(balance): {then: [account]}
-    task(quote): {then: [stock]}
+    task(quote): {then: [first_stock]}
   next_task:
     <<: *services
     nothing: 0.5
@@ -34,7 +34,7 @@ choice_points:
     inform(to): {chance: 0.2, in: {ask_from: 0.17, ask_amount: 0.05}}
     nothing:
   account: {inform(account): 0.6, nothing: 0.4}
-  stock:
+  first_stock:
     inform(stock): {chance: 0.6, then: [another_quote]}
     nothing:
   another_quote:
@@ -48,7 +48,7 @@ choice_points:
 syntaxes:
   ask_task: [which_task]
   anything_else: [more_or_not]
-  quote: [yes_or_no, stock]
+  quote: [yes_or_no, first_stock]
   details: [amount, from, to]
   verdict: [verdict]
 

@@ -85,8 +85,12 @@ def run(
     else:
         options = [word for text in assignments or [] for word in ("--set", text)]
         options += ["--seed", seed] if seed else []
-        print_run(finished, lambda index: shlex.join(["dialogsim", "replay", study, str(index), *options]))
-    terminal.note(f"{loaded.dialogues:,} calls in {finished.seconds:.2f} s, on the {finished.engine} engine.")
+        print_run(
+            finished, lambda index: shlex.join(["dialogsim", "replay", study, str(index), *options])
+        )
+    terminal.note(
+        f"{loaded.dialogues:,} calls in {finished.seconds:.2f} s, on the {finished.engine} engine."
+    )
     if out:
         _list_written(finished.save(out, force))
 

@@ -49,14 +49,19 @@ def _print_groups(title: str, groups: Mapping[str, Group], metrics: Sequence[str
         names = list(groups)[start : start + across]
         rows = [["calls", *(f"{groups[name].dialogues:,}" for name in names)]] if title else []
         for metric in metrics:
-            rows.append([_label(metric), *(_cell(metric, groups[name].metrics[metric]) for name in names)])
+            rows.append(
+                [_label(metric), *(_cell(metric, groups[name].metrics[metric]) for name in names)]
+            )
         _print_table([title, *names], rows)
 
 
 def _print_sweep(results: list[Result]) -> None:
     rows = [
         [
-            *(each if isinstance(each, str) else json.dumps(each) for each in result.parameters.values()),
+            *(
+                each if isinstance(each, str) else json.dumps(each)
+                for each in result.parameters.values()
+            ),
             *(_cell(metric, result.metrics[metric]) for metric in _IN_A_SWEEP),
         ]
         for result in results

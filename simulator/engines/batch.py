@@ -16,8 +16,9 @@ class Batch:
 
     @staticmethod
     def of(point: Point) -> Batch:
-        groups = point.settings.users, point.settings.scenarios, point.domain.tasks
-        return Batch(point.new_dialogue(), Tally.empty(*map(len, groups)))
+        settings, tasks = point.settings, point.domain.tasks
+        tally = Tally.empty(len(settings.users), len(settings.scenarios), len(tasks))
+        return Batch(point.new_dialogue(), tally)
 
     def play(self, first: int, stop: int, pausing: bool) -> None:
         """Play the calls with these indexes. With `pausing`, take just the next turn."""

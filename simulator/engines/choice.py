@@ -50,7 +50,9 @@ def choose_engine(wanted: EngineName, dialogues: int) -> Choice:
         from dialogsim.engines.lowering.entry import compiled_play
 
         try:
-            return Choice("compiled", functools.partial(CompiledEngine, compiled_play(before_compiling)))
+            return Choice(
+                "compiled", functools.partial(CompiledEngine, compiled_play(before_compiling))
+            )
         except _NotCachedError:
             pass
     from dialogsim.engines.mesa_engine import MesaEngine

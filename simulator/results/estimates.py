@@ -24,9 +24,13 @@ def rate(events: int, trials: int) -> Estimate:
         return Estimate()
     square = _NORMAL**2
     centre = (events + square / 2) / (trials + square)
-    spread = _NORMAL * math.sqrt(events * (trials - events) / trials + square / 4) / (trials + square)
+    spread = (
+        _NORMAL * math.sqrt(events * (trials - events) / trials + square / 4) / (trials + square)
+    )
     return Estimate(
-        events / trials, centre - spread if events else 0.0, centre + spread if events < trials else 1.0
+        events / trials,
+        centre - spread if events else 0.0,
+        centre + spread if events < trials else 1.0,
     )
 
 

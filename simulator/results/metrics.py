@@ -40,7 +40,8 @@ def summarise(point: Point, totals: Totals) -> Result:
         for names in (point.user_names, point.scenario_names, list(point.domain.tasks))
     )
     endings = {ending: ending.name.lower() for ending in Ending if ending != Ending.NOT_YET}
-    causes = {WRONG_TRANSACTION: "wrong_transaction", **endings, Ending.COMPLETED: "goal_not_met"}
+    causes = {WRONG_TRANSACTION: "wrong_transaction"} | {int(end): endings[end] for end in endings}
+    causes[Ending.COMPLETED] = "goal_not_met"
     return Result(
         **vars(_group(overall)),
         parameters=point.parameters,
@@ -48,7 +49,9 @@ def summarise(point: Point, totals: Totals) -> Result:
         by_scenario=by_scenario,
         by_task=by_task,
         endings={name: overall[Column.ENDINGS + ending] for ending, name in endings.items()},
-        failed={name: totals.examples[cause] for cause, name in causes.items() if totals.examples[cause]},
+        failed={
+            name: totals.examples[cause] for cause, name in causes.items() if totals.examples[cause]
+        },
     )
 
 
@@ -70,8 +73,12 @@ def _group(row: Sequence[int]) -> Group:
             products=row[Column.GOALS_BY_TURNS],
             count=calls,
         ),
-        "turns_to_exit": mean(row[Column.EXIT_TURNS], row[Column.EXIT_TURNS_SQUARED], row[Column.EXITS]),
-        "efficiency": mean(efficiency[0] / EFFICIENCY_UNITS, efficiency[1] / EFFICIENCY_UNITS, calls, 1.0),
+        "turns_to_exit": mean(
+            row[Column.EXIT_TURNS], row[Column.EXIT_TURNS_SQUARED], row[Column.EXITS]
+        ),
+        "efficiency": mean(
+            efficiency[0] / EFFICIENCY_UNITS, efficiency[1] / EFFICIENCY_UNITS, calls, 1.0
+        ),
         "confused": rate(row[Column.CONFUSED], calls),
         "contained": rate(row[Column.CONTAINED], calls),
         "hang_ups": ended(Ending.HUNG_UP),

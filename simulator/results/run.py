@@ -38,7 +38,8 @@ class Run:
             "version": version("dialogsim"),
             "study": self.study.name,
             "results": [
-                {"parameters": result.parameters, "seed": point.settings.seed} | dataclasses.asdict(result)
+                {"parameters": result.parameters, "seed": point.settings.seed}
+                | dataclasses.asdict(result)
                 for point, result in zip(self.study.points, self.results, strict=True)
             ],
         }
@@ -56,7 +57,11 @@ class Run:
         """Write the results, and the whole study as one file that gives them again."""
         table = self.to_frame().assign(format=FORMAT).map(_inert).rename(columns=_inert)
         study = {"format": FORMAT} | self.study.document
-        texts = self.to_json() + "\n", table.to_csv(index=False, lineterminator="\n"), to_yaml(study)
+        texts = (
+            self.to_json() + "\n",
+            table.to_csv(index=False, lineterminator="\n"),
+            to_yaml(study),
+        )
         return write_files(Path(folder), dict(zip(FILES, texts, strict=True)), replace)
 
     def _records(self) -> Iterator[dict[str, Any]]:

@@ -98,7 +98,9 @@ class _Namer:
         self.domain = domain
 
     def goal(self, goal: Goal) -> NamedGoal:
-        values = {slot.name: slot.values.text(goal.details[slot.index].value) for slot in goal.task.slots}
+        values = {
+            slot.name: slot.values.text(goal.details[slot.index].value) for slot in goal.task.slots
+        }
         return NamedGoal(goal.task.name, values, goal.progress == Progress.ACHIEVED)
 
     def turn(self, dialogue: Dialogue) -> Turn:
@@ -128,7 +130,9 @@ class _Namer:
         everywhere = _values(named)
         sentences = []
         for position, (act, name) in enumerate(zip(acts, named, strict=True)):
-            blanks = dict.fromkeys(("slot", "task"), name.subject or "") | {"value": name.value or "?"}
+            blanks = dict.fromkeys(("slot", "task"), name.subject or "") | {
+                "value": name.value or "?"
+            }
             if act.kind == Kind.DONE and name.subject:  # two tasks can be done in one prompt
                 results = named[position + 1 :][: len(self.domain.tasks[name.subject].slots)]
                 blanks |= _values(results)

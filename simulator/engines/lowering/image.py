@@ -9,7 +9,14 @@ import numpy as np
 from numpy.typing import NDArray
 
 from dialogsim.domains.parts import Word
-from dialogsim.engines.lowering.layout import class_tag, is_flat, item_words, layout_of, members_of, words_in
+from dialogsim.engines.lowering.layout import (
+    class_tag,
+    is_flat,
+    item_words,
+    layout_of,
+    members_of,
+    words_in,
+)
 
 WORD_BYTES = 8
 _FORMATS: dict[Any, str] = {float: "d", Word: "Q"}
@@ -35,7 +42,7 @@ class Image:
     def _place(self, thing: Any, item: Any) -> int:
         """The position of a part, or of a list of such items."""
         if id(thing) not in self.positions:
-            size = len(thing) * item_words(item) if item else layout_of(type(thing)).words
+            size = len(thing) * item_words(item) if item else layout_of(thing.__class__).words
             self.positions[id(thing)] = position = len(self._words)
             self.objects[position] = thing
             self._words += [0] * max(size, 1)
@@ -54,8 +61,8 @@ class Image:
             for index, value in enumerate(thing):
                 self._write(start + index * words_in(item), value, item)
         else:
-            self._words[start] = class_tag(type(thing))
-            for name, (offset, annotation) in layout_of(type(thing)).fields.items():
+            self._words[start] = class_tag(thing.__class__)
+            for name, (offset, annotation) in layout_of(thing.__class__).fields.items():
                 self._write(start + offset, getattr(thing, name), annotation)
 
     def _write(self, position: int, value: Any, annotation: Any) -> None:
@@ -95,7 +102,7 @@ class Memory:
 
     def _update(self, part: Any) -> None:
         start = self.image.positions[id(part)]
-        for name, (offset, annotation) in layout_of(type(part)).fields.items():
+        for name, (offset, annotation) in layout_of(part.__class__).fields.items():
             word = self.words[start + offset]
             if members_of(annotation):
                 setattr(part, name, self.image.objects[(int(word) - self.base) // WORD_BYTES])

@@ -22,14 +22,17 @@ _compiled: dict[tuple[Any, Any], Any] = {}
 
 
 def method_at(cls: type, name: str) -> Any:
-    """A compiled function that calls a method of the part at an address, with a tuple of numbers."""
+    """A compiled function that calls a method of the part at an address, on a tuple."""
 
     def call(context: Any, builder: Any, signature: Any, arguments: Any) -> Any:
         _compiled.clear()
         for attribute in _ATTRIBUTES:
             builder.function.attributes.add(attribute)
         own = signature.return_type(numba_type(cls), *signature.args[1])
-        given = [builder.inttoptr(arguments[0], ADDRESS), *cgutils.unpack_tuple(builder, arguments[1])]
+        given = [
+            builder.inttoptr(arguments[0], ADDRESS),
+            *cgutils.unpack_tuple(builder, arguments[1]),
+        ]
         result = _call((cls,), name, context, builder, own, given)
         # LLVM inlines a function that only one place can call. The last is called from outside.
         for method in list(_compiled.values())[:-1]:
