@@ -114,7 +114,10 @@ def commands(scale: float) -> Iterator[Row]:
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("--yardstick", type=Path, default=os.environ.get("DIALOGSIM_YARDSTICK"))
-    parser.add_argument("--scale", type=float, default=1.0, help="multiplies the numbers of calls")
+    scale = os.environ.get("DIALOGSIM_BENCHMARK_SCALE", "1")
+    parser.add_argument(
+        "--scale", type=float, default=scale, help="multiplies the numbers of calls"
+    )
     parser.add_argument("--rounds", type=int, default=5)
     options = parser.parse_args()
     print("| What | Measured |\n|---|---|")

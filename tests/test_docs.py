@@ -1,0 +1,52 @@
+"""Every file, command and snippet in the manual works, in the order of its page."""
+
+import os
+import re
+import runpy
+import subprocess
+import sys
+from pathlib import Path
+
+import pytest
+
+import dialogsim
+
+ROOT = Path(__file__).parents[1]
+PAGES = [ROOT / "README.md", *sorted((ROOT / "docs").glob("*.md"))]
+
+
+@pytest.mark.parametrize("page", PAGES, ids=lambda page: page.name)
+def test_examples(page, here):
+    (here / "benchmarks").symlink_to(ROOT / "benchmarks")
+    path = f"{Path(sys.executable).parent}{os.pathsep}{os.environ['PATH']}"
+    environment = os.environ | {"PATH": path, "DIALOGSIM_BENCHMARK_SCALE": "0.0001"}
+    names = {}
+    for heading, code in re.findall(r"(?ms)^```([^\n]*)\n(.*?)^```$", page.read_text("utf-8")):
+        match heading.split():
+            case ["yaml"]:
+                name = code.splitlines()[0].removeprefix("# ")
+                Path(name).write_text(code, "utf-8")
+                assert dialogsim.validate(name) == []
+            case ["json" | "csv", name]:
+                Path(name).write_text(code, "utf-8")
+            case ["sh"]:
+                subprocess.run(["bash", "-ec", code], env=environment, check=True)
+            case ["python"]:
+                exec(code, names)
+            case other:
+                assert other == ["sh", "setup"]  # what CI itself runs
+
+
+@pytest.mark.parametrize("page", PAGES, ids=lambda page: page.name)
+def test_links(page):
+    for target, anchor in re.findall(r"\]\(([^)#]*)#?([^)]*)\)", page.read_text("utf-8")):
+        text = (page.parent / target if target else page).read_text("utf-8")
+        headings = [
+            heading.lower().replace(" ", "-") for heading in re.findall(r"(?m)^#+ (.*)", text)
+        ]
+        assert not anchor or anchor in headings
+
+
+def test_the_reference_is_current():
+    reference = runpy.run_path(str(ROOT / "docs" / "make_reference.py"))["reference"]
+    assert (ROOT / "docs" / "reference.md").read_text("utf-8") == reference()
