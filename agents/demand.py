@@ -8,7 +8,7 @@ from dialogsim.configs.users import ScenarioSettings
 from dialogsim.domains.acts import NONE
 from dialogsim.domains.chances import shares_of
 from dialogsim.domains.domain import Domain
-from dialogsim.domains.mistakes import Mistakes
+from dialogsim.domains.mistakes import Mistakes, shorten
 from dialogsim.domains.parts import part
 from dialogsim.domains.tables import SlotValue, Task, TaskKind
 
@@ -21,6 +21,11 @@ class Request:
 
     task: Task
     fixed: list[SlotValue]
+
+    def draw(self, goals: Goals, dice: Dice) -> None:
+        goal = goals.add(self.task)
+        while not self.try_to_draw(goal, dice):
+            pass
 
     def try_to_draw(self, goal: Goal, dice: Dice) -> bool:
         """Draw the goal's values once, and say whether they are possible together."""
@@ -67,25 +72,16 @@ class Demand:
     scenario: int = NONE  # of the call in progress
 
     def draw(self, goals: Goals) -> None:
-        goals.size = 0
-        goals.out_of_scope = False
+        goals.clear()
+        for request in self.identifications:
+            request.draw(goals, self.dice)
         if len(self.scenarios) > 0:
             self.scenario = self.dice.option(self.scenario_shares)
-            count = len(self.scenarios[self.scenario])
+            for request in self.scenarios[self.scenario]:
+                request.draw(goals, self.dice)
         else:
-            count = self.dice.option(self.count_chances) + 1
-        for position in range(-len(self.identifications), count):
-            request = self.request_at(position)
-            goal = goals.add(request.task)
-            while not request.try_to_draw(goal, self.dice):
-                pass
-
-    def request_at(self, position: int) -> Request:
-        if position < 0:
-            return self.identifications[len(self.identifications) + position]
-        if self.scenario != NONE:
-            return self.scenarios[self.scenario][position]
-        return self.services[self.dice.option(self.frequencies)]
+            for _ in range(self.dice.option(self.count_chances) + 1):
+                self.services[self.dice.option(self.frequencies)].draw(goals, self.dice)
 
     def most_services(self) -> int:
         return max(map(len, self.scenarios), default=len(self.count_chances))
@@ -128,6 +124,7 @@ def _requests(scenario: ScenarioSettings, domain: Domain, mistakes: Mistakes) ->
             continue
         if task.kind == TaskKind.IDENTIFICATION:
             here.add("every caller can identify itself when asked; leave this task out")
+            continue
         own = {slot.name: slot for slot in task.slots}
         fixed = [
             SlotValue(slot.index, slot.values.look_up(text, key, here.at(key)))
@@ -145,7 +142,16 @@ def _possible(request: Request, domain: Domain, mistakes: Mistakes) -> Request:
         dice = Dice.for_stream(0, 0)
         if not any(request.try_to_draw(goal, dice) for _ in range(TRIAL_DRAWS)):
             mistakes.add(
-                f"none of {TRIAL_DRAWS:,} random goals met the task's constraints and "
-                "dependencies; loosen them, or change the values"
+                f"none of {TRIAL_DRAWS:,} random goals met {_obstacle(request, goal, domain)}; "
+                "loosen that, or change the values"
             )
     return request
+
+
+def _obstacle(request: Request, goal: Goal, domain: Domain) -> str:
+    """What the last draw failed on."""
+    for given in request.fixed:
+        if goal.details[given.slot].value != given.value:
+            return f"the `depends_on` of {list(domain.slots)[given.slot]}"
+    broken = next(each for each in request.task.constraints if not each.condition.holds(goal))
+    return f"the constraint {shorten(broken.condition.text)}"

@@ -39,6 +39,7 @@ class Goal:
     task: Task = NO_TASK
     progress: Progress = Progress.OPEN
     announced: bool = False
+    retraced: bool = False  # the caller has gone back or started over once already
     turns: int = 0
     met_wrong_transaction: bool = False
 
@@ -58,7 +59,7 @@ class Goal:
                 self.details[slot.index].urge = Urge.CONFLICTS
         self.task = task
         self.progress = Progress.OPEN
-        self.announced = self.met_wrong_transaction = False
+        self.announced = self.retraced = self.met_wrong_transaction = False
         self.turns = 0
 
     def unmark(self) -> None:
@@ -86,6 +87,11 @@ class Goals:
 
     def all(self) -> list[Goal]:
         return self.storage[: self.size]
+
+    def clear(self) -> None:
+        self.size = 0
+        self.current = self.no_goal
+        self.out_of_scope = False
 
     def add(self, task: Task) -> Goal:
         goal = self.storage[self.size]

@@ -19,14 +19,16 @@ class Judge:
     slots_needed: int = 0
     confused: bool = False
     wrong_transaction: bool = False
+    backend_failed: bool = False
 
     def begin(self) -> None:
         self.turns = self.turns_accounted = self.slots_sent = self.slots_needed = 0
-        self.confused = self.wrong_transaction = False
+        self.confused = self.wrong_transaction = self.backend_failed = False
 
     def hear_prompt(self, prompt: Prompt) -> None:
         news = prompt.news.all()
         for position in range(len(news)):
+            self.backend_failed |= news[position].kind == Kind.UNAVAILABLE
             if news[position].kind == Kind.DONE:
                 task = self.tasks[news[position].subject]
                 self.settle(task, news[position + 1 : position + 1 + len(task.slots)])

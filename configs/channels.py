@@ -6,26 +6,29 @@ from typing import Annotated
 
 from pydantic import Field
 
-from dialogsim.domains.settings import Chance, Name, Number, Settings, Whole
+from dialogsim.domains.schema import MOST_SLOTS
+from dialogsim.domains.settings import Chance, Name, Number, Settings, between
+
+MOST_COUNTS = 20
 
 Substitutions = dict[Name, dict[Name, Chance]]
 
 
 class RateSettings(Settings):
-    """What can happen to each slot that is sent."""
+    """What can happen to each slot that is sent. A rate that is left out is inherited."""
 
     lost: Chance = 0.0
-    """The chance that it does not arrive."""
+    """The chance that a slot does not arrive."""
     misunderstood: Chance = 0.0
     """The chance that a wrong value arrives, on any of the task's slots."""
     covariance: Number = 0.0
     """The covariance of those two events."""
     wrong_value: Chance = 0.0
-    """The chance that, if it arrives, its own value is wrong."""
+    """The chance that, if a slot arrives, its own value is wrong."""
 
 
 class SlotRateSettings(RateSettings):
-    """Rates for one slot."""
+    """Rates for one slot. A rate that is left out is inherited."""
 
     confusions: dict[Name, dict[Name, Chance]] = Field(default_factory=dict)
     """For a listed value, the chance of hearing each other value in its place."""
@@ -38,8 +41,8 @@ class ChannelSettings(RateSettings):
     """The chance that a no is heard as a yes."""
     yes_as_no: Chance = 0.0
     """The chance that a yes is heard as a no."""
-    by_count: dict[Annotated[Whole, Field(ge=1)], RateSettings] = Field(
-        default_factory=dict, max_length=20
+    by_count: dict[Annotated[int, between(1, MOST_SLOTS)], RateSettings] = Field(
+        default_factory=dict, max_length=MOST_COUNTS
     )
     """Rates for utterances with at least so many slots."""
     slots: dict[Name, SlotRateSettings] = Field(default_factory=dict)

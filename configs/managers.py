@@ -13,13 +13,14 @@ from dialogsim.domains.settings import (
     Name,
     Names,
     Settings,
-    Whole,
+    between,
     keyword,
     read_whole_number,
     shorthand,
 )
 
 MOST_STATES = 2_000
+MOST_RETRIES = 100
 
 Verify = Literal[
     "slot-consistency", "individual-slot-consistency", "yes-detection", "slot-and-logic-consistency"
@@ -116,7 +117,7 @@ class BackendSettings(Settings):
 
     failure: Chance = 0.0
     """The chance that one attempt fails."""
-    retries: Annotated[Whole, Field(ge=0, le=100)] = 0
+    retries: Annotated[int, between(0, MOST_RETRIES)] = 0
     """Further attempts, which the caller does not notice."""
     then: Annotated[AfterFailure, keyword(AfterFailure)] = "end"
     """Whether the call ends when every attempt has failed, or goes on without the task."""

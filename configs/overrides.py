@@ -2,7 +2,15 @@
 
 from typing import Any
 
-from dialogsim.domains.mistakes import InputError, Text, advice, is_left_out, key_like, shorten
+from dialogsim.domains.mistakes import (
+    InputError,
+    Text,
+    advice,
+    is_left_out,
+    key_like,
+    shorten,
+    spelling,
+)
 from dialogsim.domains.reading import MOST_NESTING, parse_yaml
 
 
@@ -38,6 +46,8 @@ def override(document: dict[str, Any], path: str, value: Any) -> dict[str, Any]:
     steps = [Text.at(step, placed.origin, placed.line) for step in path.split(".")]
     if len(steps) > MOST_NESTING:
         raise InputError(f"{placed.place}: nested more than {MOST_NESTING} deep")
+    if spelling(steps[0]) == "extends":
+        raise InputError(f"{placed.place}: `extends` works only in a file; run that study instead")
     if steps[0] == "users" and len(steps) > 1 and key_like(document, "users") is None:
         document = document | {"users": [{"name": "plain"}]}
     changed: dict[str, Any] = _with(document, steps, value)

@@ -10,7 +10,7 @@ from dialogsim.configs.channels import ChannelSettings
 from dialogsim.configs.managers import ManagerSettings
 from dialogsim.configs.users import ScenarioSettings, UserSettings
 from dialogsim.domains.schema import DomainSettings
-from dialogsim.domains.settings import FileSettings, Name, Whole, shorthand
+from dialogsim.domains.settings import FileSettings, Name, between, shorthand
 
 MOST_DIALOGUES = 10**12
 MOST_TURNS = 10_000
@@ -32,11 +32,11 @@ class StudySettings(FileSettings):
     """A study whose settings this one changes: a path from this file, or a bundled name."""
     domain: Annotated[Any, shorthand(_as_is, DomainSettings | str)] = None
     """A path from this file, a bundled name, or the domain itself."""
-    dialogues: Annotated[Whole, Field(ge=1, le=MOST_DIALOGUES)] = 100_000
+    dialogues: Annotated[int, between(1, MOST_DIALOGUES)] = 100_000
     """How many calls to simulate."""
-    seed: Annotated[Whole, Field(ge=0, lt=2**63)] = 1
+    seed: Annotated[int, between(0, 2**63 - 1)] = 1
     """The same seed gives the same calls."""
-    turn_limit: Annotated[Whole, Field(ge=1, le=MOST_TURNS)] = 100
+    turn_limit: Annotated[int, between(1, MOST_TURNS)] = 100
     """The turns after which a call is cut off."""
     users: list[UserSettings] = Field(
         default_factory=lambda: [UserSettings(name="plain")],

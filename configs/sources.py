@@ -6,9 +6,19 @@ from pathlib import Path
 from typing import Any
 
 from dialogsim.configs.overrides import merge
+from dialogsim.configs.schema import StudySettings
 from dialogsim.domains import domain
-from dialogsim.domains.mistakes import InputError, Text, advice, key_like, shorten, spelling
+from dialogsim.domains.mistakes import (
+    InputError,
+    Text,
+    advice,
+    is_left_out,
+    key_like,
+    shorten,
+    spelling,
+)
 from dialogsim.domains.reading import read_yaml
+from dialogsim.domains.schema import DomainSettings
 
 BUNDLED = Path(__file__).parent / "bundled"
 STARTER = Path(__file__).parent / "starter"
@@ -36,21 +46,42 @@ def read_domain(reference: Any, origin: str, found: dict[str, None]) -> Any:
     if not isinstance(reference, str | os.PathLike):
         raise InputError(*found, f"{origin}: a study needs `domain:`, a file or a bundled name")
     path = _find(os.fspath(reference), domain.BUNDLED, "domain", origin)
-    return {"name": path.stem} | _lower_keys(read_yaml(path, found))
+    document = _lower_keys(read_yaml(path, found))
+    if "domain" in document or "extends" in document:
+        raise InputError(f"{_place(reference, origin)}: {path} is a study; name it under `extends`")
+    return _as_domain(document, path.stem, found)
+
+
+def _as_domain(document: Document, name: str, found: dict[str, None]) -> Document:
+    strays = set(StudySettings.key_names()) - set(DomainSettings.key_names())
+    for key in document:
+        if key in strays:
+            problem = f"{key}: belongs in a study, which names this file under `domain`"
+            found[f"{_place(key, name)}: {problem}"] = None
+    return _named({key: document[key] for key in document if key not in strays}, name)
+
+
+def _named(document: Document, name: str) -> Document:
+    return document | {"name": name} if is_left_out(document.get("name")) else document
+
+
+def _place(typed: object, otherwise: str) -> str:
+    return typed.place if isinstance(typed, Text) else otherwise
 
 
 def _as_study(document: Document, name: str, found: dict[str, None], depth: int) -> Document:
     document = _lower_keys(document)
     if _is_domain(document):
-        return {"name": document.get("name", name), "domain": {"name": name} | document}
-    document = {"name": name} | document
-    if not isinstance(base := document.get("extends"), str):
+        return {"name": _named(document, name)["name"], "domain": _as_domain(document, name, found)}
+    document = _named(document, name)
+    if is_left_out(base := document.get("extends")) or not isinstance(base, str):
         return document
     path = _find(base, BUNDLED, "study", name)
     if depth == MOST_EXTENDED:
         raise InputError(f"{path}: extends itself, or more than {MOST_EXTENDED} studies in a row")
     inherited = _as_study(read_yaml(path, found), name, found, depth + 1)
-    merged: Document = merge(inherited | {"description": ""}, document | {"extends": None})
+    merged: Document = merge(inherited | {"description": ""}, document)
+    del merged["extends"]
     return merged
 
 
@@ -81,7 +112,9 @@ def _find(name: str, bundled: Path, what: str, origin: str) -> Path:
         return names[name]
     if what == "study" and os.path.isfile(path / "study.yaml"):  # noqa: PTH113
         return path / "study.yaml"
-    place = name.place if isinstance(name, Text) else origin or name
+    place = _place(name, origin or name)
+    if what == "study" and os.path.isdir(path):  # noqa: PTH112
+        raise InputError(f"{place}: this folder has no study.yaml; name a file")
     nearby = [str(Path(name).parent / other.name) for other in path.parent.glob("*.y*ml")]
     hint = advice(name, [*names, *nearby])
     raise InputError(f"{place}: there is no file or bundled {what} {shorten(name)}; {hint}")

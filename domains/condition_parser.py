@@ -58,7 +58,7 @@ def parse_condition(text: str, vocabulary: Vocabulary, mistakes: Mistakes) -> Co
     except ValueError as error:
         mistakes.add(f"in {shorten(text)}: {error}")
         return Condition([], [])
-    return Condition(parser.steps, [0.0] * len(parser.steps))
+    return Condition(parser.steps, [0.0] * len(parser.steps), text)
 
 
 @dataclass(frozen=True)
@@ -86,7 +86,9 @@ class _Parser:
             with warnings.catch_warnings(action="ignore"):
                 return ast.parse(" ".join(python.splitlines()).strip(), mode="eval").body
         except (SyntaxError, RecursionError, MemoryError):
-            raise ValueError("not a condition; write one like `a != b and c > 1`") from None
+            raise ValueError(
+                "not a condition; write one like `a == 'x' and not b > 1`, with straight quotes"
+            ) from None
 
     def replace(self, match: re.Match[str]) -> str:
         if not match["name"] or match["name"].isdigit():
@@ -106,7 +108,7 @@ class _Parser:
             case ast.Constant(int(number) | float(number)):
                 return _Result(self.constant(float(read_number(number))), str(number))
             case ast.Name(name):
-                return self.term(name, self.vocabulary.names)
+                return self.term(name, self.vocabulary.names, " (values need quotes)")
             case ast.Call(ast.Name(function), arguments, []):
                 return self.call(self.replaced.get(function, function), arguments)
             case ast.UnaryOp(ast.Not(), operand):
@@ -132,10 +134,10 @@ class _Parser:
                 return self.join(Operation.AND, list(tests))
         raise ValueError("use only names, numbers, quoted text, comparisons, + - * /, and, or, not")
 
-    def term(self, name: str, known: Mapping[str, Term]) -> _Result:
+    def term(self, name: str, known: Mapping[str, Term], remark: str = "") -> _Result:
         name = self.replaced.get(name, name)
         if name not in known:
-            raise ValueError(f"{shorten(name)} is not known (values need quotes); "
+            raise ValueError(f"{shorten(name)} is not known{remark}; "
                              f"{advice(name, known)}")  # fmt: skip
         term = known[name]
         step = self.add(Operation.FACT, term.fact, term.subject)

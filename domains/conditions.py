@@ -75,6 +75,7 @@ class Condition:
 
     steps: list[Step]
     results: list[float]
+    text: str = ""
 
     def holds(self, facts: Facts) -> bool:
         result = 1.0

@@ -45,8 +45,8 @@ class Domain:
 
     @property
     def longest_utterance(self) -> int:
-        """Room for each intention once, and for each slot again, for a second task."""
-        return 2 * len(self.slots) + len(self.tasks) + 4
+        """In each of two tasks, every slot can come as a substitute and as a stray value."""
+        return 4 * len(self.slots) + len(self.tasks) + 4
 
     def new_agenda(self) -> Agenda:
         """An agenda with room for the longest walk through any syntax."""
@@ -115,4 +115,13 @@ def _check_calls(domain: Domain, mistakes: Mistakes) -> None:
     for name, task in settings.tasks.items():
         here = mistakes.at("tasks", name, "together_with")
         here.look_up_all(task.together_with, services, "transaction or enquiry")
+        if task.together_with and name not in services:
+            here.add("an identification comes alone; remove this")
+    owners = {slot: task for task in domain.identifications for slot in task.slots}
+    for other in domain.tasks.values():
+        for slot in other.slots:
+            if owners.get(slot, other) is not other:
+                mistakes.at("tasks", other.name).add(
+                    f"{slot.name} is known from {owners[slot].name} already; leave it out"
+                )
     shares_of(list(settings.tasks_per_call.values()) or [0], mistakes.at("tasks_per_call"))

@@ -4,7 +4,8 @@ from __future__ import annotations
 
 import difflib
 import itertools
-from collections.abc import Collection, Iterable, Mapping
+import re
+from collections.abc import Collection, Iterable, Iterator, Mapping
 from dataclasses import dataclass, field, replace
 from pathlib import Path
 from typing import Any, TypeVar
@@ -73,12 +74,23 @@ def shorten(text: object) -> str:
 def advice(name: str, known: Collection[str]) -> str:
     """The nearest known name, or else a list of them."""
     candidates = {other.lower(): other for other in itertools.islice(known, MOST_COMPARED)}
-    if close := difflib.get_close_matches(name.lower()[:100], candidates, n=1):
-        return f"did you mean {shorten(candidates[close[0]])}?"
+    if close := difflib.get_close_matches(name.lower()[:100], candidates):
+        swapped = [other for other in close if sorted(other) == sorted(name.lower())]
+        return f"did you mean {shorten(candidates[(swapped or close)[0]])}?"
     if not known:
         return "there are none"
     listed = ", ".join(itertools.islice(known, 20))
     return f"choose from {listed}{', ...' if len(known) > 20 else ''}"
+
+
+def in_order(mistakes: Iterable[str]) -> list[str]:
+    """Each once, by file and line."""
+
+    def place(mistake: str) -> tuple[int, str, int]:
+        match = re.match(r"(.*?):(\d+): ", mistake)
+        return (0, match[1], int(match[2])) if match else (1, "", 0)
+
+    return sorted(dict.fromkeys(mistakes), key=place)
 
 
 @dataclass(frozen=True)
@@ -95,17 +107,17 @@ class Mistakes:
     def at(self, *steps: Step) -> Mistakes:
         return replace(self, path=(*self.path, *steps))
 
-    def add(self, problem: str) -> None:
+    def add(self, problem: str, on_key: bool = False) -> None:
         path = tuple(map(spelling, self.path))
         if path and any(wrong[: len(path)] == path for wrong in self.excused):
             return
         where = ".".join(map(str, self.path))
-        self.found[f"{self._place()}: {where + ': ' if where else ''}{problem}"] = None
+        self.found[f"{self._place(on_key)}: {where + ': ' if where else ''}{problem}"] = None
         if len(self.found) >= MOST_REPORTED:
             raise InputError(*self.found, f"stopped after {MOST_REPORTED} mistakes")
 
     def look_up(self, name: str, known: Mapping[str, Found], what: str) -> Found | None:
-        if name not in known:
+        if name not in known and not any(wrong[-1:] == (spelling(name),) for wrong in self.excused):
             self.add(f"there is no {what} {shorten(name)}; {advice(name, known)}")
         return known.get(name)
 
@@ -125,21 +137,31 @@ class Mistakes:
         if self.found:
             raise InputError(*self.found)
 
-    def _place(self) -> str:
+    def _place(self, on_key: bool) -> str:
         """The place of the deepest thing on the path that was typed."""
         node = self.document
         place = _first_place(node) or self.origin
         for step in self.path:
             if isinstance(node, dict) and (key := key_like(node, step)) is not None:
                 typed, node = next(own for own in node if own == key), node[key]
-                place = _first_place(node if isinstance(node, Text) else typed) or place
+                blamed = typed if on_key or not isinstance(node, Text) else node
+                place = _first_place(blamed) or place
             elif isinstance(node, list) and isinstance(step, int) and step < len(node):
                 node = node[step]
                 place = _first_place(node) or place
-        return place
+        changes = {text.place for text in _texts(node, 2) if not text.line} - {place}
+        return f"{place}: with {', '.join(sorted(changes))}" if changes and self.path else place
+
+
+def _texts(node: Any, depth: int) -> Iterator[Text]:
+    if isinstance(node, Text):
+        yield node
+    elif depth and isinstance(node, dict | list):
+        for item in itertools.islice(node, MOST_REPORTED):
+            yield from _texts(item, depth - 1)
+            if isinstance(node, dict):
+                yield from _texts(node[item], depth - 1)
 
 
 def _first_place(node: Any) -> str | None:
-    while isinstance(node, dict | list) and node:
-        node = next(iter(node))
-    return node.place if isinstance(node, Text) else None
+    return next((text.place for text in _texts(node, 3) if text.line or text is node), None)

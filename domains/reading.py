@@ -12,6 +12,11 @@ MOST_BYTES = 16_000_000
 MOST_ITEMS = 2_000_000  # once aliases are expanded
 MOST_NESTING = 40
 
+_HINTS = {
+    "\t": "replace the tab with spaces",
+    "\N{NO-BREAK SPACE}": "replace the no-break space with a plain one",
+    "```": "remove the Markdown fence",
+}
 _PARSER = getattr(yaml, "CBaseLoader", yaml.BaseLoader)
 
 
@@ -42,11 +47,20 @@ def parse_yaml(content: bytes, origin: Path | str, found: dict[str, None]) -> An
         problem = f"{error.problem} {error.context or ''}".strip()
         if error.context_mark and error.context_mark.line + 1 != line:
             problem += f" that starts on line {error.context_mark.line + 1}"
-        hint = "indent with spaces, close each bracket, and quote text that holds : { [ or #"
+        hint = _hint(content.splitlines()[line - 1 : line], problem)
         raise InputError(f"{_place(origin, line)}: not valid YAML: {problem}; {hint}") from None
     except yaml.reader.ReaderError as error:
         line = content[: error.position].count(b"\n") + 1
         raise InputError(f"{_place(origin, line)}: {error.reason}; save it as UTF-8 text") from None
+
+
+def _hint(lines: list[bytes], problem: str) -> str:
+    if "nesting" in problem:
+        return f"nest no more than {MOST_NESTING} deep"
+    for sign, hint in _HINTS.items():
+        if any(sign.encode() in line for line in lines):
+            return hint
+    return "check the indentation, close each bracket, and quote text that holds : { [ or #"
 
 
 def _place(origin: Path | str, line: int) -> str:

@@ -6,6 +6,7 @@ from typing import Annotated, Any, Literal
 
 from pydantic import Field
 
+from dialogsim.domains.mistakes import is_left_out
 from dialogsim.domains.settings import (
     Chance,
     FileSettings,
@@ -14,19 +15,19 @@ from dialogsim.domains.settings import (
     Sentences,
     Settings,
     Weight,
-    Whole,
+    between,
     keyword,
     shorthand,
 )
 
 MOST_SLOTS = 1_000
 MOST_TASKS = 500
-MOST_VALUES = 10**9
+MOST_VALUES = 10**15
 MOST_CHOICE_POINTS = 2_000
 MOST_TASKS_PER_CALL = 50
 
 TaskKindName = Literal["transaction", "enquiry", "identification"]
-TaskCount = Annotated[Whole, Field(ge=1, le=MOST_TASKS_PER_CALL)]
+TaskCount = Annotated[int, between(1, MOST_TASKS_PER_CALL)]
 
 
 class DependencySettings(Settings):
@@ -47,13 +48,15 @@ class SlotSettings(Settings):
     """Its values, as text."""
     weights: list[Weight] | None = None
     """How often callers want each listed value. Evenly, if absent."""
-    size: Annotated[Whole, Field(ge=1, le=MOST_VALUES)] | None = None
+    size: Annotated[int, between(1, MOST_VALUES)] | None = None
     """How many values there are, listed or not. With none listed, they are 1 to `size`."""
     depends_on: DependencySettings | None = None
     """Values of another slot that settle this one."""
 
 
 def _expand_slot(typed: Any) -> Any:
+    if isinstance(typed, str | int) and not is_left_out(typed):
+        raise ValueError("expected its values, as in [x, y], or their number, as in {size: 100}")
     if isinstance(typed, list):
         return {"values": typed}
     if isinstance(typed, dict) and isinstance(weighted := typed.get("values"), dict):

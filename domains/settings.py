@@ -4,9 +4,9 @@ from __future__ import annotations
 
 import contextlib
 import re
-from collections.abc import Callable, Iterable
-from decimal import Decimal, InvalidOperation
-from typing import Annotated, Any, Literal, Self, get_args
+from collections.abc import Callable, Iterable, Iterator
+from decimal import Decimal
+from typing import Annotated, Any, Literal, Self, get_args, get_origin
 
 from pydantic import (
     BaseModel,
@@ -16,8 +16,8 @@ from pydantic import (
     ValidationError,
     model_validator,
 )
-from pydantic_core import ErrorDetails
 
+from dialogsim.domains.explanations import JOINT, explain
 from dialogsim.domains.mistakes import (
     Mistakes,
     Step,
@@ -32,15 +32,14 @@ from dialogsim.domains.mistakes import (
 FORMAT = 1
 """The version of the file formats that this release writes."""
 
-_JOINT = "\0"
-
 
 def read_number(typed: Any) -> Decimal:
-    """`0.1`, `1e-3`, `1_000_000` and `10%` are all numbers."""
+    """`0.1`, `1e-3`, `1_000_000`, `1/3` and `10%` are all numbers."""
     text = str(typed).strip()
     try:
-        number = Decimal(text.removesuffix("%"))
-    except InvalidOperation:
+        above, slash, below = text.removesuffix("%").partition("/")
+        number = Decimal(above) / Decimal(below) if slash else Decimal(above)
+    except ArithmeticError:
         hint = "; write 1000 or 0.5, without a comma" if "," in text else ""
         got = "nothing" if typed is None else shorten(text)
         raise ValueError(f"expected a number, not {got}{hint}") from None
@@ -64,7 +63,7 @@ def as_data(typed: Any) -> Any:
         return [as_data(item) for item in typed]
     if not isinstance(typed, Text):
         return typed.item() if hasattr(typed, "item") else typed  # NumPy's numbers
-    if typed.quoted or re.match(r"0\d", typed):
+    if typed.quoted or re.search(r"^0\d|/", typed):
         return str(typed)
     with contextlib.suppress(ValueError):
         number = read_number(typed)
@@ -105,14 +104,31 @@ def shorthand(expand: Callable[[Any], Any], accepts: Any) -> BeforeValidator:
     return BeforeValidator(expand, json_schema_input_type=accepts)
 
 
+def between(least: int, most: int) -> BeforeValidator:
+    """A whole number in a range."""
+
+    def read(typed: Any) -> int:
+        if not least <= (number := read_whole_number(typed)) <= most:
+            raise ValueError(f"must be from {least:,} to {most:,}, not {typed}")
+        return number
+
+    return shorthand(read, Annotated[int, Field(ge=least, le=most)] | str)
+
+
+def _read_weight(typed: Any) -> float:
+    if (weight := float(read_number(typed))) < 0:
+        raise ValueError(f"must be 0 or more, not {typed}")
+    return weight
+
+
 def _listed(typed: Any) -> Any:
     return [typed] if isinstance(typed, str) else typed
 
 
 Number = Annotated[float, shorthand(lambda typed: float(read_number(typed)), float | str)]
-Weight = Annotated[Number, Field(ge=0)]
+Weight = Annotated[float, shorthand(_read_weight, Annotated[float, Field(ge=0)] | str)]
 Whole = Annotated[int, shorthand(read_whole_number, int | str)]
-Chance = Annotated[float, shorthand(read_chance, float | str)]
+Chance = Annotated[float, shorthand(read_chance, Annotated[float, Field(ge=0, le=1)] | str)]
 Limit = Annotated[int | None, shorthand(_read_limit, int | Literal["never"] | None)]
 Name = Annotated[str, Field(min_length=1), shorthand(lambda typed: typed, str | float | bool)]
 Sentences = Annotated[list[str], shorthand(_listed, list[str] | str)]
@@ -137,18 +153,18 @@ class Settings(BaseModel):
             return {}
         if not isinstance(typed, dict):
             return typed
-        known = cls.keys()
+        known = cls.key_names()
         tidy: dict[Any, Any] = {}
         for key, value in typed.items():
             if spelling(key) not in known or spelling(key) in tidy:
                 # pydantic reports only the key, so the key carries what its message needs.
-                tidy[_JOINT.join([str(key), " ".join(known)])] = value
+                tidy[JOINT.join([str(key), " ".join(known)])] = value
             elif not is_left_out(value):
                 tidy[spelling(key)] = value
         return tidy
 
     @classmethod
-    def keys(cls) -> list[str]:
+    def key_names(cls) -> list[str]:
         return [field.alias or name for name, field in cls.model_fields.items()]
 
     def changed(self, names: Iterable[str]) -> list[str]:
@@ -158,14 +174,31 @@ class Settings(BaseModel):
         return [name for name in usual if getattr(self, name) != usual[name]]
 
     @classmethod
+    def sections(cls, path: str = "") -> Iterator[tuple[str, type[Settings]]]:
+        """This mapping and those within it, by path. `*` is any name, or any item of a list."""
+
+        def within(annotation: Any, here: str) -> Iterator[tuple[str, type[Settings]]]:
+            if isinstance(annotation, type) and issubclass(annotation, Settings):
+                yield from annotation.sections(here)
+            for argument in get_args(annotation):
+                yield from within(argument, here + ".*" * (get_origin(annotation) in (list, dict)))
+
+        yield path, cls
+        for key, field in zip(cls.key_names(), cls.model_fields.values(), strict=True):
+            yield from within(field.annotation, f"{path}.{key}".lstrip("."))
+
+    @classmethod
     def read(cls, typed: Any, mistakes: Mistakes) -> Self:
         """Validate, and report. Bad entries are left out, so that later checks still can run."""
         try:
             return cls.model_validate(typed)
         except ValidationError as error:
-            problems = [_explain(details) for details in error.errors(include_url=False)]
+            homes = {
+                key: path for path, each in reversed([*cls.sections()]) for key in each.key_names()
+            }
+            problems = [explain(details, homes) for details in error.errors(include_url=False)]
         for path, problem in problems:
-            mistakes.at(*path).add(problem)
+            mistakes.at(*path).add(problem, on_key=problem.startswith("unknown key"))
         for path, _ in reversed(problems):
             mistakes.excused.append(tuple(map(spelling, (*mistakes.path, *path))))
             typed = _without(typed, path)
@@ -192,41 +225,6 @@ class FileSettings(Settings):
                 "upgrade dialogsim"
             )
         return typed
-
-
-_EXPECTED = {
-    "dict_type": "`key: value` pairs",
-    "model_type": "`key: value` pairs",
-    "list_type": "a list, such as [a, b]",
-    "string_type": "text",
-    "string_too_short": "some text",
-    "bool_type": "true or false",
-    "bool_parsing": "true or false",
-}
-
-
-def _explain(details: ErrorDetails) -> tuple[tuple[Step, ...], str]:
-    path = tuple(step for step in details["loc"] if step != "[key]")
-    kind, typed, limits = details["type"], details["input"], details.get("ctx", {})
-    if kind == "extra_forbidden":
-        key, _, allowed = str(path[-1]).rpartition(_JOINT)
-        known = allowed.split()
-        twice = "this key is given twice; keep one"
-        problem = twice if spelling(key) in known else f"unknown key; {advice(key, known)}"
-        return (*path[:-1], key), problem
-    if kind == "missing":
-        return path, "this key is missing; add it"
-    if kind == "value_error":
-        return path, str(limits["error"])
-    if kind == "too_short":
-        return path, f"needs at least {limits['min_length']}"
-    if kind == "too_long":
-        return path, f"has more than the limit of {limits['max_length']:,}"
-    shapes = {dict: "a mapping", list: "a list", type(None): "nothing"}
-    got = shapes.get(type(typed)) or shorten(typed)
-    if kind in _EXPECTED:
-        return path, f"expected {_EXPECTED[kind]}, not {got}"
-    return path, f"{details['msg'].replace('Input should be', 'must be')}, not {got}"
 
 
 def _without(node: Any, path: tuple[Step, ...]) -> Any:

@@ -49,7 +49,7 @@ def read_services(path: Path) -> dict[str, dict[str, Any]]:
     try:
         services = json.loads(content)
     except (ValueError, RecursionError) as error:
-        problem = getattr(error, "msg", error)
+        problem = f"{error}; JSON allows no comments, trailing commas or other text"
         raise InputError(
             f"{path}:{getattr(error, 'lineno', 1)}: not valid JSON: {problem}"
         ) from None

@@ -80,6 +80,8 @@ class NetworkBuilder:
                 )
         optional = NOTHING in options
         null = options.pop(NOTHING, Option(Kind.NOTHING, NONE, [], []))
+        if optional and not options:
+            mistakes.add("has only `nothing`; add an option that says something")
         if twice := set(options) & set(_intentions(null.leads_to)):
             self.complain_of_twins(twice, mistakes)
         in_order = [written[intention] for intention in (*options, NOTHING) if intention in written]

@@ -26,7 +26,7 @@ class Values:
         if text in self._indexes:
             return self._indexes[text]
         digits = text.removeprefix("#")
-        index = int(digits) - 1 if digits.isdecimal() and len(digits) < 12 else -1
+        index = int(digits) - 1 if digits.isdecimal() and len(digits) < 17 else -1
         return index if 0 <= index < self.size and self.text(index) == text else None
 
     def complaint(self, text: str, owner: str) -> str:

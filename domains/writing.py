@@ -40,12 +40,14 @@ def check_free(folder: Path, names: Iterable[str], replace: bool) -> None:
         taken = [folder / name for name in names if os.path.lexists(folder / name)]
         if taken and not replace:
             raise InputError(*(f"{path}: {_TAKEN}" for path in taken))
-        folder.mkdir(parents=True, exist_ok=True)
-        tempfile.TemporaryFile(dir=folder).close()
+        nearest = next(path for path in (folder, *folder.absolute().parents) if path.exists())
+        tempfile.TemporaryFile(dir=nearest).close()
 
 
 def write_files(folder: Path, texts: Mapping[str, str], replace: bool) -> list[Path]:
     check_free(folder, texts, replace)
+    with _reporting(folder):
+        folder.mkdir(parents=True, exist_ok=True)
     with _reporting(folder), tempfile.TemporaryDirectory(dir=folder, prefix=".writing-") as staging:
         for name, text in texts.items():
             Path(staging, name).write_text(text, encoding="utf-8")

@@ -16,6 +16,7 @@ from dialogsim.domains import domain, sgd
 from dialogsim.domains.mistakes import InputError, Mistakes
 from dialogsim.domains.reading import read_yaml
 from dialogsim.domains.schema import DomainSettings
+from dialogsim.domains.settings import Settings
 from dialogsim.domains.writing import to_yaml, write_files
 from dialogsim.study import Study, load
 
@@ -114,7 +115,8 @@ def import_sgd(schema: Folder, out: Folder, replace: bool = False) -> list[Path]
 
 def json_schema(kind: Literal["domain", "study"]) -> dict[str, Any]:
     """The JSON Schema of a kind of file, for editors."""
-    return (DomainSettings if kind == "domain" else StudySettings).model_json_schema()
+    schemas: dict[str, type[Settings]] = {"domain": DomainSettings, "study": StudySettings}
+    return schemas[kind].model_json_schema()
 
 
 def _with(overrides: Mapping[str, Any] | None, **others: int | None) -> dict[str, Any]:

@@ -7,7 +7,7 @@ import itertools
 import math
 import shlex
 from collections import Counter
-from collections.abc import Mapping, Sequence
+from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass, replace
 from typing import Any
 
@@ -26,8 +26,9 @@ from dialogsim.configs.sources import Document, Source, read_domain, read_study
 from dialogsim.configs.users import ScenarioSettings, UserSettings
 from dialogsim.dialogue import Dialogue
 from dialogsim.domains.chances import shares_of
+from dialogsim.domains.derived import SYNTAX_NAMES
 from dialogsim.domains.domain import Domain, build_domain
-from dialogsim.domains.mistakes import InputError, Mistakes, key_like, shorten, spelling
+from dialogsim.domains.mistakes import InputError, Mistakes, in_order, key_like, shorten, spelling
 from dialogsim.domains.settings import as_data
 
 
@@ -70,7 +71,7 @@ class Point:
             settings.manager, domain, demand, goals, streams.manager, mistakes.at("manager")
         )
         stage = Stage(domain, goals, Places(states, domain.syntaxes))
-        _check_places(stage, strictly=settings.manager.flow is not None)
+        _check_names(stage, is_flow=settings.manager.flow is not None)
         return Dialogue(
             manager=manager,
             users=[
@@ -125,9 +126,9 @@ def load(source: Source | Study, overrides: Mapping[str, Any] | None = None) -> 
     try:
         study = _Loader(*read_study(source, found), found).study(overrides or {})
     except InputError as error:
-        raise InputError(*dict.fromkeys([*found, *error.mistakes])) from None
+        raise InputError(*in_order([*found, *error.mistakes])) from None
     if found:
-        raise InputError(*found)
+        raise InputError(*in_order(found))
     return study
 
 
@@ -191,6 +192,13 @@ class _Loader:
 
 def _read_sweep(document: Document, mistakes: Mistakes) -> dict[str, list[Any]]:
     written = document.get("sweep") or {}
+    for path, values in written.items() if isinstance(written, dict) else []:
+        if isinstance(values, dict) and values:
+            dotted = f"{path}.{next(iter(values))}"
+            mistakes.at("sweep", path).add(
+                f"expected a list under a whole path, as in {dotted}: [a, b]"
+            )
+            mistakes.raise_any()
     checked = StudySettings.read({"sweep": written}, replace(mistakes, excused=[])).sweep
     # The written paths know their lines, which the checked ones have lost.
     sweep = {path: checked[path] for path in written if path in checked} if checked else {}
@@ -212,12 +220,23 @@ def _names(items: Sequence[UserSettings | ScenarioSettings], what: str) -> list[
     return [item.name or f"{what} {number}" for number, item in enumerate(items, 1)]
 
 
-def _check_places(stage: Stage, strictly: bool) -> None:
-    """A domain may name a flow's states. The frame backs off from those, but not from a typo."""
-    known = stage.places.named
-    for point in stage.domain.points.values():
-        for name in point.chances_in:
-            if name not in known and (strictly or difflib.get_close_matches(name, known, 1, 0.85)):
-                stage.places.check(
-                    [name], stage.domain.mistakes.at("choice_points", point.name, "in")
-                )
+def _check_names(stage: Stage, is_flow: bool) -> None:
+    """A domain may hold a flow's states and syntaxes. The frame ignores those, but not a typo."""
+    domain, known = stage.domain, stage.places.named
+    for point in domain.points.values():
+        here = domain.mistakes.at("choice_points", point.name, "in")
+        stage.places.check(
+            [name for name in point.chances_in if is_flow or _twin(name, known)], here
+        )
+    derived = [name for name in domain.syntaxes if name not in domain.settings.syntaxes]
+    for name in domain.settings.syntaxes:
+        if (
+            not known[name]
+            and name not in (*SYNTAX_NAMES, *domain.tasks)
+            and (twin := _twin(name, derived))
+        ):
+            domain.mistakes.at("syntaxes", name).add(f"no state uses it; did you mean {twin!r}?")
+
+
+def _twin(name: str, known: Iterable[str]) -> str | None:
+    return next(iter(difflib.get_close_matches(name, known, n=1, cutoff=0.85)), None)

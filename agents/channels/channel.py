@@ -4,7 +4,8 @@ from __future__ import annotations
 
 from dialogsim.agents.channels.parser import Parser
 from dialogsim.agents.channels.slot_noise import SlotNoise, build_slot_noise
-from dialogsim.agents.channels.substitution import Substitution, SubstitutionBuilder
+from dialogsim.agents.channels.substitution import Substitution
+from dialogsim.agents.channels.substitution_building import SubstitutionBuilder
 from dialogsim.agents.choices import NoGoalChoices
 from dialogsim.agents.dice import Dice
 from dialogsim.agents.prompt import Prompt

@@ -2,21 +2,11 @@
 
 from __future__ import annotations
 
-from dialogsim.agents.choices import back_off
 from dialogsim.agents.dice import Dice, Odds
 from dialogsim.agents.prompt import State
-from dialogsim.agents.stage import Stage
-from dialogsim.configs.channels import Substitutions
-from dialogsim.domains.acts import COMMANDS, NONE, Act, Acts, Kind
-from dialogsim.domains.chances import at_most_one
-from dialogsim.domains.domain import MISHEARD_KINDS
-from dialogsim.domains.intentions import NOTHING, Intention
-from dialogsim.domains.mistakes import Mistakes
-from dialogsim.domains.networks import Syntax
+from dialogsim.domains.acts import NONE, Act, Acts, Kind
 from dialogsim.domains.parts import part
 from dialogsim.domains.tables import Slot
-
-Row = dict[Intention, float]
 
 
 @part
@@ -64,103 +54,3 @@ class Substitution:
         if act.kind == Kind.INFORM and act.subject == slot.index:
             return self.dice.wrong_value(slot, act.value)
         return act.value if substitute.keeps_value else self.dice.value(slot)
-
-
-class SubstitutionBuilder:
-    """Makes a substitution choice point for each intention of each syntax."""
-
-    def __init__(self, stage: Stage, dice: Dice) -> None:
-        self.stage, self.dice, self.domain = stage, dice, stage.domain
-        self.slots = list(self.domain.slots.values())
-        self.written_groups = {member: group for group in self.domain.groups for member in group}
-        self.groups: dict[Syntax, dict[Intention, list[Intention]]] = {}
-        tasks = len(self.domain.tasks)
-        subjects = {Kind.INFORM: len(self.slots), Kind.TASK: tasks, Kind.ALSO: tasks}
-        self.first_of_kind = [0]
-        for kind in Kind:
-            self.first_of_kind.append(self.first_of_kind[-1] + subjects.get(kind, 1))
-
-    def read(
-        self, written: Substitutions, place: str | None, mistakes: Mistakes
-    ) -> dict[Intention, Row]:
-        """The rows that a study gives, in general or for one state or syntax."""
-        states = self.stage.places.among([place]) if place else self.stage.places.states
-        intentions = self.domain.intentions
-        rows = {}
-        for text, chances in written.items():
-            here = mistakes.at(text)
-            at_most_one(list(chances.values()), here)
-            if not (meant := intentions.read(text, MISHEARD_KINDS, here)):
-                continue
-            groups = [self.groups_in(state.syntax).get(meant, []) for state in states]
-            allowed = {intentions.write(other): other for group in groups for other in group}
-            rows[meant] = row = dict[Intention, float]()
-            for other, chance in chances.items():
-                heard = intentions.read(other, [*MISHEARD_KINDS, Kind.NOTHING], here.at(other))
-                if heard and allowed and heard != NOTHING and heard not in allowed.values():
-                    here.at(other).add(
-                        f"is not in the intention group of {text} ({', '.join(allowed)}); "
-                        "put the two in one of the domain's `groups`"
-                    )
-                elif heard:
-                    row[heard] = chance
-        return rows
-
-    def build(
-        self, substituted: float, deleted: float, rows: dict[str | None, dict[Intention, Row]]
-    ) -> Substitution:
-        tables: dict[tuple[Syntax, tuple[str | None, ...]], list[SubstitutionPoint]] = {}
-        by_state = []
-        for state in (
-            self.stage.places.states if substituted or deleted or any(rows.values()) else []
-        ):
-            places = tuple(place for place in (None, *back_off(state)) if place in rows)
-            if (state.syntax, places) not in tables:
-                written = {meant: row for place in places for meant, row in rows[place].items()}
-                tables[state.syntax, places] = self.table(
-                    state.syntax, substituted, deleted, written
-                )
-            by_state.append(tables[state.syntax, places])
-        return Substitution(self.dice, self.slots, by_state, self.first_of_kind)
-
-    def table(
-        self, syntax: Syntax, substituted: float, deleted: float, written: dict[Intention, Row]
-    ) -> list[SubstitutionPoint]:
-        table = [SubstitutionPoint([], Odds.of([]))] * self.first_of_kind[-1]
-        for meant, group in self.groups_in(syntax).items():
-            # A slot that is heard in its own place has a wrong value: a content tag's error.
-            has_other_values = meant.kind == Kind.INFORM and self.slots[meant.subject].size > 1
-            others = [other for other in group if other != meant or has_other_values]
-            usual = {other: substituted / len(others) for other in others} | {NOTHING: deleted}
-            row = {
-                heard: chance
-                for heard, chance in written.get(meant, usual).items()
-                if chance and heard in usual
-            }
-            substitutes = [Substitute(*heard, self.same_values(meant, heard)) for heard in row]
-            position = self.first_of_kind[meant.kind] + max(meant.subject, 0)
-            table[position] = SubstitutionPoint(substitutes, Odds.of(list(row.values())))
-        return table
-
-    def groups_in(self, syntax: Syntax) -> dict[Intention, list[Intention]]:
-        """A group is the options of one choice point, or the commands, unless it is written."""
-        if syntax not in self.groups:
-            commands = [Intention(kind) for kind in COMMANDS if kind in MISHEARD_KINDS]
-            derived = {command: dict.fromkeys(commands) for command in commands}
-            for point in syntax.every_point():
-                options = dict.fromkeys(option.intention() for option in point.options)
-                for intention in options:
-                    derived.setdefault(intention, {}).update(options)
-            self.groups[syntax] = {
-                meant: [
-                    other for other in self.written_groups.get(meant, group) if other in derived
-                ]
-                for meant, group in derived.items()
-            }
-        return self.groups[syntax]
-
-    def same_values(self, meant: Intention, heard: Intention) -> bool:
-        return (
-            meant.kind == heard.kind == Kind.INFORM
-            and self.slots[meant.subject].values == self.slots[heard.subject].values
-        )

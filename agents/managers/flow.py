@@ -49,6 +49,7 @@ class Action:
 @part
 class Transition:
     guard: Condition
+    commands: list[Kind]  # those that the guard asks about
     actions: list[Action]
     target: int
 
@@ -60,7 +61,6 @@ class Node:
     question: list[Act]  # empty in a node that only routes
     keypad: bool
     transitions: list[Transition]
-    own_commands: list[Kind]  # those that its guards ask about
     ending: Ending
 
 
@@ -112,29 +112,36 @@ class Flow:
         form = self.form
         prompt.state, prompt.keypad = node.state, node.keypad
         form.introduce(prompt)
+        missing = self.lacks_some(node)
         for act in node.question:
             if act.kind == Kind.ASK_TASK or act.kind == Kind.ANYTHING_ELSE:
                 prompt.lead.become(act.kind, NONE, NONE)
                 prompt.task = form.no_task
             elif act.kind == Kind.CONFIRM_TASK:
-                prompt.lead.become(
-                    act.kind if form.is_busy() else Kind.ASK_TASK, form.task.index, NONE
-                )
+                prompt.lead.become(act.kind, form.task.index, NONE)
+                if not form.is_busy():
+                    prompt.ending = Ending.DIALOGUE_FAILURE
             else:
                 belief = form.beliefs[act.subject]
                 belief.listening = True
                 if act.kind != Kind.ASK and belief.value != NONE:
                     prompt.checks.add(act.kind, act.subject, belief.value)
-                elif act.kind != Kind.ECHO:
+                elif act.kind != Kind.ECHO and (belief.value == NONE or not missing):
                     prompt.asks.add(Kind.ASK, act.subject, NONE)
 
+    def lacks_some(self, node: Node) -> bool:
+        for act in node.question:
+            if act.kind == Kind.ASK and self.form.beliefs[act.subject].value == NONE:
+                return True
+        return False
+
     def update(self, prompt: Prompt, heard: Acts) -> bool:
-        """Say whether the state has a transition for what was heard."""
+        """Say whether a transition was taken, or a slot gained a value."""
         self.form.take_in(heard)
         self.form.infer()
         self.said = heard.first().kind if heard.first().is_command() else self.form.answer
         self.previous = self.at
-        return self.leave(self.nodes[self.at])
+        return self.leave(self.nodes[self.at]) or self.form.has_changed()
 
     def leave(self, node: Node) -> bool:
         for transition in node.transitions:
@@ -189,18 +196,17 @@ class Flow:
             return form.outcome == subject
         if fact == Fact.POSSIBLE:
             return form.broken_constraint() == NONE
-        changed, complete = False, form.is_busy()
-        for slot in form.task.slots:
-            changed |= form.beliefs[slot.index].changed_at == form.clock
-            complete &= form.beliefs[slot.index].value != NONE
         if fact == Fact.ANY_CHANGED:
-            return changed
-        return complete if fact == Fact.COMPLETE else form.is_busy()
+            return form.has_changed()
+        return form.is_complete() if fact == Fact.COMPLETE else form.is_busy()
 
     def handles(self, command: Kind) -> bool:
-        for own in self.nodes[self.at].own_commands:
-            if own == command:
-                return True
+        """Whether a guard that asks about the command holds."""
+        self.said = command
+        for transition in self.nodes[self.at].transitions:
+            for own in transition.commands:
+                if own == command and transition.guard.holds(self):
+                    return True
         return False
 
     def go_back(self) -> None:

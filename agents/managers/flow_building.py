@@ -72,14 +72,15 @@ class FlowBuilder:
             self.transition(way, mistakes.at("next", position))
             for position, way in enumerate(settings.next)
         ]
-        said = {kind for way in transitions for kind in way.guard.subjects(Fact.SAID)}
-        commands = [command for command in COMMANDS if command in said]
         ending = _ENDINGS[settings.end]
-        return Node(self.states[-1], task, question, settings.keypad, transitions, commands, ending)
+        return Node(self.states[-1], task, question, settings.keypad, transitions, ending)
 
     def question(self, texts: list[str], mistakes: Mistakes) -> list[Act]:
         acts = []
         for position, text in enumerate(texts):
+            if " " in text.partition("(")[0].strip() and text.rstrip().endswith(("?", ".")):
+                mistakes.at(position).add("takes acts such as ask(slot); put words under `say`")
+                continue
             general = split_call(text) == ("confirm_task", None)
             intention = self.domain.intentions.read(
                 text, _QUESTIONS, mistakes.at(position), general
@@ -116,7 +117,7 @@ class FlowBuilder:
     ) -> Syntax:
         kinds = {act.kind for act in question}
         usual = task.name or ANY_SLOT
-        if kinds & {Kind.ASK_TASK, Kind.ANYTHING_ELSE}:
+        if opening := kinds & {Kind.ASK_TASK, Kind.ANYTHING_ELSE}:
             usual = ASK_TASK if Kind.ASK_TASK in kinds else ANYTHING_ELSE
         here = mistakes.at("syntax")
         syntax = here.look_up(settings.syntax or usual, self.domain.syntaxes, "syntax")
@@ -125,7 +126,7 @@ class FlowBuilder:
         needed = [Intention(Kind.INFORM, act.subject) for act in question if act.kind == Kind.ASK]
         if kinds & {Kind.CONFIRM, Kind.CONFIRM_TASK, Kind.ANYTHING_ELSE}:
             needed += [YES, NO]
-        require(syntax, needed, self.domain, here)
+        require(syntax, NO_TASK if opening else task, needed, self.domain, here)
         return syntax
 
     def transition(self, settings: TransitionSettings, mistakes: Mistakes) -> Transition:
@@ -133,7 +134,8 @@ class FlowBuilder:
         if settings.condition:
             guard = parse_condition(settings.condition, self.vocabulary, mistakes.at("if"))
         actions = [self.action(text, mistakes.at("do", at)) for at, text in enumerate(settings.do)]
-        return Transition(guard, actions, self.index(settings.to, mistakes.at("to")))
+        commands = [command for command in COMMANDS if command in guard.subjects(Fact.SAID)]
+        return Transition(guard, commands, actions, self.index(settings.to, mistakes.at("to")))
 
     def action(self, text: str, mistakes: Mistakes) -> Action:
         word, name = split_call(text)
@@ -201,6 +203,8 @@ def _vocabulary(domain: Domain, counters: dict[str, int]) -> Vocabulary:
 
 def _check_ways_out(settings: StateSettings, mistakes: Mistakes) -> None:
     guarded = [way.condition is not None for way in settings.next]
+    for key in [] if settings.prompt else settings.changed(["say", "keypad"]):
+        mistakes.at(key).add("needs a `prompt`; word a farewell in the domain's `wording`")
     if settings.end and (settings.next or settings.prompt):
         mistakes.at("end").add("a state that ends the call has no `prompt` and no `next`")
     elif not settings.end and not settings.next:

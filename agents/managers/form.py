@@ -25,15 +25,16 @@ class Belief:
     status: Status = Status.UNKNOWN
     value: int = NONE
     listening: bool = False  # whether it takes a value that is heard
+    implied: bool = False  # by another slot's value
     heard_at: int = NONE
     changed_at: int = NONE
     queued: int = NONE  # its value in the task that waits its turn
 
     def assume(self, value: int) -> None:
-        self.status, self.value = Status.KNOWN, value
+        self.status, self.value, self.implied = Status.KNOWN, value, False
 
     def forget(self) -> None:
-        self.status, self.value = Status.UNKNOWN, NONE
+        self.status, self.value, self.implied = Status.UNKNOWN, NONE, False
 
 
 @part
@@ -158,11 +159,11 @@ class Form:
             source, target = self.beliefs[dependency.source], self.beliefs[dependency.target]
             implied = dependency.value_for(source.value)
             if implied != NONE:
-                target.value, target.heard_at = implied, source.heard_at
+                target.value, target.implied = implied, True
                 verified = source.status == Status.VERIFIED
                 target.status = Status.VERIFIED if verified else Status.DEPENDENT
-            elif target.status == Status.UNKNOWN or target.status == Status.DEPENDENT:
-                target.value = NONE
+            elif target.implied or target.value == NONE:
+                target.forget()
                 target.status = Status.DEPENDENT if source.value == NONE else Status.UNKNOWN
 
     def introduce(self, prompt: Prompt) -> None:
@@ -170,6 +171,18 @@ class Form:
         prompt.task = self.task
         if self.announces_task and self.is_busy() and not self.is_identifying():
             prompt.lead.become(Kind.TOPIC, self.task.index, NONE)
+
+    def is_complete(self) -> bool:
+        for slot in self.task.slots:
+            if self.beliefs[slot.index].value == NONE:
+                return False
+        return self.is_busy()
+
+    def has_changed(self) -> bool:
+        for slot in self.task.slots:
+            if self.beliefs[slot.index].changed_at == self.clock:
+                return True
+        return False
 
     def broken_constraint(self) -> int:
         for position in range(len(self.task.constraints)):
@@ -193,6 +206,9 @@ class Form:
 
     def attempt(self) -> Kind:
         task = self.task
+        self.infer()
+        if not self.is_complete():
+            return Kind.IMPOSSIBLE
         broken = self.broken_constraint()
         if broken != NONE:
             for index in task.constraints[broken].slots:

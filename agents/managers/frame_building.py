@@ -13,7 +13,7 @@ from dialogsim.domains.derived import ANYTHING_ELSE, ASK_TASK
 from dialogsim.domains.domain import Domain
 from dialogsim.domains.intentions import NO, YES, Intention
 from dialogsim.domains.mistakes import Mistakes, spelling
-from dialogsim.domains.tables import Slot, Task, TaskKind
+from dialogsim.domains.tables import NO_TASK, Slot, Task, TaskKind
 
 _CHECKS = {"explicit": Kind.CONFIRM, "implicit": Kind.ECHO, "none": Kind.NOTHING}
 
@@ -43,7 +43,7 @@ class FrameBuilder:
         if several:
             require_tasks([ask_task.syntax], demand, written.at(ASK_TASK))
         if offers_more:
-            require(anything_else.syntax, [YES, NO], domain, written.at(ANYTHING_ELSE))
+            require(anything_else.syntax, NO_TASK, [YES, NO], domain, written.at(ANYTHING_ELSE))
         return SlotFrame(
             form=self.form,
             dice=dice,
@@ -76,7 +76,7 @@ class FrameBuilder:
         needed = [Intention(Kind.INFORM, slot.index) for slot in slots]
         if confirms_task or any(item.check != Kind.NOTHING for item in items):
             needed += [YES, NO]
-        require(asking.syntax, needed, self.domain, mistakes)
+        require(asking.syntax, task, needed, self.domain, mistakes)
         trusted = [item.belief for item in items if item.check == Kind.NOTHING]
         echoes = any(item.check == Kind.ECHO for item in items)
         confirming = self.state(task.name, f"confirm_{task.name}")

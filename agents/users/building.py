@@ -30,7 +30,7 @@ def build_user(settings: UserSettings, stage: Stage, dice: Dice, mistakes: Mista
         for key in settings.changed(GOAL_DIRECTED_ONLY):
             mistakes.at(key).add("a bigram user has no goal, so this does nothing; remove it")
         choices = NoGoalChoices(by_point, list(stage.domain.slots.values()), dice)
-        return BigramUser(temper, stage.agenda, choices)
+        return BigramUser(stage.goals, temper, stage.agenda, choices)
     weights = [0.0] * max(len(point.options) for point in stage.domain.points.values())
     volunteers = any(
         odds.total > 0
@@ -119,7 +119,9 @@ class _Choices:
 
     def odds(self, point: ChoicePoint, state: State | None) -> Odds:
         chances = domain_chances(point, state)
-        habit = self.habit(point, point.written or chances is not point.chances)
+        habit = self.habit(
+            point, point.written or any(name in point.chances_in for name in back_off(state))
+        )
         if habit is not None:
             weights = as_odds(point, chances).chances
             chances = [*(habit * weight / sum(weights) for weight in weights), 1 - habit]

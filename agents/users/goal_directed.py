@@ -24,11 +24,12 @@ class GoalDirectedUser:
     false_denial: float
     recovery: Kind  # a command, or NOTHING to correct a wrong echo on the spot
     out_of_scope: float
-    requests_out_of_scope: int = 0
+    last_move: Kind = Kind.NOTHING
+    times_made: int = 0  # in a row
 
     def begin(self) -> None:
         self.temper.begin()
-        self.requests_out_of_scope = 0
+        self.last_move = Kind.NOTHING
         if self.dice.happens(self.out_of_scope):
             self.goals.want_something_else()
 
@@ -38,7 +39,7 @@ class GoalDirectedUser:
             prompt, not (goals.current.exists() or goals.out_of_scope)
         )
         if command == Kind.NOTHING:
-            command = self.move_to_goal(prompt, goals.current)
+            command = self.insist(self.move_to_goal(prompt, goals.current))
         if command == Kind.NOTHING:
             self.speaker.speak(prompt.state, said)
             return
@@ -46,13 +47,18 @@ class GoalDirectedUser:
         if command == Kind.CANCEL or command == Kind.GO_BACK or command == Kind.START_OVER:
             goals.unmark()
 
+    def insist(self, command: Kind) -> Kind:
+        """It gives up on a command that gets it nowhere."""
+        self.times_made = self.times_made + 1 if command == self.last_move else 1
+        self.last_move = command
+        in_vain = command != Kind.NOTHING and self.times_made > TIMES_TO_INSIST
+        return self.temper.give_up() if in_vain else command
+
     def move_to_goal(self, prompt: Prompt, goal: Goal) -> Kind:
         """Tell the speaker what is due, or else return the command that the prompt calls for."""
         lead, speaker = prompt.lead, self.speaker
         if self.goals.out_of_scope and not goal.exists():
-            self.requests_out_of_scope += 1
-            insists = self.requests_out_of_scope <= TIMES_TO_INSIST
-            return Kind.OUT_OF_SCOPE if insists else self.temper.give_up()
+            return Kind.OUT_OF_SCOPE
         if lead.kind == Kind.ASK_TASK or lead.kind == Kind.ANYTHING_ELSE:
             self.goals.unmark()
         speaker.prepare(goal, lead.kind == Kind.ASK_TASK)
@@ -83,13 +89,15 @@ class GoalDirectedUser:
                 wrong = True
                 misquoted |= detail.urge == Urge.SUPPLIED and not detail.assumed
                 detail.urge = Urge.DUE
-        if misquoted and not explicit and self.recovery != Kind.NOTHING:
+        if misquoted and not explicit and self.recovery != Kind.NOTHING and not goal.retraced:
+            goal.retraced = True
             return self.recovery
         if wrong:
             self.speaker.answer = Kind.NO
         elif explicit:
             self.speaker.answer = Kind.NO if self.dice.goes_wrong(self.false_denial) else Kind.YES
-        asks = prompt.asks.all()[: self.attention - len(checks)]
+        # Echoes never drown out the question that they ride on.
+        asks = prompt.asks.all()[: max(self.attention - len(checks), 0 if explicit else 1)]
         for ask in asks:
             detail = goal.details[ask.subject]
             if detail.value == NONE:

@@ -9,6 +9,7 @@ from dialogsim.domains.acts import Kind
 from dialogsim.domains.parts import part
 
 TIMES_TO_INSIST = 3
+MOST_GUIDANCE = 10  # reprompts in a row that still help
 
 
 @part
@@ -41,7 +42,7 @@ class Temper:
                 return Kind.HANG_UP
         odds = self.confusion.at(prompt.state)
         chance = odds.total
-        for _ in range(prompt.guidance):
+        for _ in range(min(prompt.guidance, MOST_GUIDANCE)):
             chance *= 1 - self.helped
         if self.dice.goes_wrong(chance):
             return self.confused_kinds[self.dice.option(odds.chances)]

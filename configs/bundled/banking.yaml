@@ -3,7 +3,11 @@ description: Scheffler and Young's bank, with its flaw. An amount misheard twice
 domain: banking
 
 users:
-  - {name: caller, confused: {silence: 0.02, mumble: 0.03, help: 0.01, repeat: 0.01}}
+  - name: caller
+    confused: {silence: 0.02, mumble: 0.03, help: 0.01, repeat: 0.01}
+    in:  # the two chances that the paper prints
+      ask_from: {choices: {to: {inform(to): 0.17}}}
+      ask_amount: {choices: {to: {inform(to): 0.05}}}
 
 # The rates for the PIN and the amount are the paper's. It does not print its others; these are ours.
 channel:

@@ -19,7 +19,7 @@ tasks:
   quote: {slots: [stock], kind: enquiry, frequency: 2, together_with: [quote]}
 tasks_per_call: {1: 0.5, 2: 0.3, 3: 0.2}
 
-# The paper gives two of these chances, those of `to` in ask_from and ask_amount. The rest are ours.
+# The paper does not print these chances, so they are ours.
 choice_points:
   which_task: &services
     task(transfer): {then: [amount, from, to]}
@@ -30,9 +30,7 @@ choice_points:
     nothing: 0.5
   amount: {inform(amount): 0.3, nothing: 0.7}
   from: {inform(from): 0.2, nothing: 0.8}
-  to:
-    inform(to): {chance: 0.2, in: {ask_from: 0.17, ask_amount: 0.05}}
-    nothing:
+  to: {inform(to): 0.2, nothing: 0.8}
   account: {inform(account): 0.6, nothing: 0.4}
   first_stock:
     inform(stock): {chance: 0.6, then: [another_quote]}
@@ -69,8 +67,8 @@ wording:
     done(transfer): I have moved {amount} pounds from {from} to {to}.
     done(balance): Here is the balance of your {account} account.
     done(quote): Here is the price of {stock}.
-    no_input: [Sorry?, I still cannot hear you. Please speak after the tone.]
-    no_match: [Sorry?, I did not catch that. Say help at any time.]
+    no_input: ["Sorry?", I still cannot hear you. Please speak after the tone.]
+    no_match: ["Sorry?", I did not catch that. Say help at any time.]
     explain: You can transfer money, hear a balance or get a stock quote.
   replies:
     task(transfer): I want to transfer money.

@@ -44,6 +44,9 @@ def progress_bar(total: int) -> Iterator[Callable[[int], None]]:
 
     try:
         yield advance
+    except KeyboardInterrupt:
+        note("Stopped. Nothing was saved.")
+        raise
     finally:
         if bar.live.is_started:
             bar.stop()

@@ -5,8 +5,8 @@ from dialogsim.results.transcript import Transcript, Utterance
 
 
 def print_transcript(transcript: Transcript, worded: bool) -> None:
-    scenario = f", scenario {transcript.scenario}" if transcript.scenario else ""
-    say(f"Call {transcript.index}: user {transcript.user}{scenario}")
+    kinds = ", ".join(filter(None, [transcript.user, transcript.scenario]))
+    say(f"Call {transcript.index}: {kinds}")
     for goal in transcript.goals:
         values = ", ".join(f"{slot}={value}" for slot, value in goal.values.items())
         say(f"  wants {goal.task}({values}): {'achieved' if goal.achieved else 'not achieved'}")

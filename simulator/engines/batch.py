@@ -16,9 +16,12 @@ class Batch:
 
     @staticmethod
     def of(point: Point) -> Batch:
-        settings, tasks = point.settings, point.domain.tasks
-        tally = Tally.empty(len(settings.users), len(settings.scenarios), len(tasks))
-        return Batch(point.new_dialogue(), tally)
+        return Batch(point.new_dialogue(), Batch.new_tally(point))
+
+    @staticmethod
+    def new_tally(point: Point) -> Tally:
+        settings = point.settings
+        return Tally.empty(len(settings.users), len(settings.scenarios), len(point.domain.tasks))
 
     def play(self, first: int, stop: int, pausing: bool) -> None:
         """Play the calls with these indexes. With `pausing`, take just the next turn."""

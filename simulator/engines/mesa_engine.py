@@ -1,5 +1,6 @@
 """Runs the parts as Python, inside a Mesa model."""
 
+import functools
 from collections.abc import Iterator, Mapping
 from typing import Any
 
@@ -53,10 +54,20 @@ class MesaEngine:
     def __init__(self, point: Point) -> None:
         self.point = point
 
+    def __reduce__(self) -> tuple[Any, ...]:
+        return MesaEngine, (self.point,)
+
+    @functools.cached_property
+    def model(self) -> CallModel:
+        return CallModel(self.point)
+
     def total(self, calls: range) -> Totals:
-        batch = CallModel(self.point).batch
-        batch.play(calls.start, calls.stop, False)
-        return Totals.of(np.array(batch.tally.rows), batch.tally.examples)
+        model = self.model
+        model.calls, model.batch.tally = calls.start, Batch.new_tally(self.point)
+        model.datacollector = mesa.DataCollector()  # the tally is enough
+        for _ in calls:
+            model.step()
+        return Totals.of(np.array(model.batch.tally.rows), model.batch.tally.examples)
 
     def turns(self, index: int) -> Iterator[Dialogue]:
         batch = CallModel(self.point).batch

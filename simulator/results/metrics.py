@@ -84,7 +84,7 @@ def _group(row: Sequence[int]) -> Group:
         "hang_ups": ended(Ending.HUNG_UP),
         "wrong_transactions": rate(row[Column.WRONG_TRANSACTIONS], calls),
         "dialogue_failures": ended(Ending.DIALOGUE_FAILURE),
-        "backend_failures": ended(Ending.BACKEND_FAILURE),
+        "backend_failures": rate(row[Column.BACKEND_FAILURES], calls),
         "turn_limit": ended(Ending.TURN_LIMIT),
     }
     return Group(calls, metrics)

@@ -40,7 +40,8 @@ class Column(IntEnum):
     EXITS = 14
     EXIT_TURNS = 15
     EXIT_TURNS_SQUARED = 16
-    ENDINGS = 17  # one column for each, from here on
+    BACKEND_FAILURES = 17
+    ENDINGS = 18  # one column for each, from here on
 
 
 WIDTH = Column.ENDINGS + len(Ending)
@@ -80,6 +81,7 @@ class Tally:
         self.add_goals(row, dialogue, task)
         row[Column.CALLS] += 1
         row[Column.CONFUSED] += judge.confused
+        row[Column.BACKEND_FAILURES] += judge.backend_failed
         row[Column.CONTAINED] += dialogue.is_contained()
         row[Column.ENDINGS + dialogue.ending] += 1
         self.add_moments(row, Column.TURNS, judge.turns)

@@ -118,3 +118,23 @@ def test_commands_are_misheard_as_commands_but_silence_is_not():
 def test_impossible_channels_are_refused(channel, message):
     [mistake] = dialogsim.validate({"domain": SHOP, "channel": channel})
     assert message in mistake
+
+
+def test_a_rows_own_intention_means_heard_right_and_a_wrong_value_is_named():
+    channel = {"substitutions": {"inform(a)": {"inform(a)": 0.7, "wrong_value": 0.3}}}
+    assert near(
+        simulate(slots(1), channel=channel, manager={"confirm": "none"}).metrics["success"], 0.7
+    )
+
+
+def test_the_longest_utterance_has_room_for_every_substitute_and_stray():
+    domain = slots(8) | {
+        "tasks_per_call": 2,
+        "groups": [[f"inform({slot})" for slot in "abcdefgh"]],
+    }
+    domain["tasks"]["book"]["together_with"] = "book"
+    study = {"domain": domain, "users": [{"volunteer": 1, "combine": 1}], "turn_limit": 1}
+    study["channel"] = {"substituted": 1, "misunderstood": 1}
+    assert (
+        dialogsim.run(study, dialogues=500, engine="mesa").results[0].endings["turn_limit"] == 500
+    )

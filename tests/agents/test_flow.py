@@ -79,7 +79,7 @@ def test_confirming_an_unknown_slot_asks_for_it():
     }
     assert prompts(scripted(flow(check=check, bye=BYE), "a=1"))[:2] == [
         "ask(a) ask(b)",
-        "no_match confirm(a=1) ask(b)",
+        "confirm(a=1) ask(b)",
     ]
 
 
@@ -144,3 +144,26 @@ def test_a_syntax_must_express_what_its_state_asks():
 def test_frame_settings_are_refused_for_a_flow():
     [mistake] = dialogsim.validate("banking", {"manager.confirm": 1})
     assert "manager.confirm: is a setting of the slot frame" in mistake
+
+
+def test_a_partial_answer_is_progress_and_only_the_rest_is_asked():
+    assert prompts(scripted(flow(ask=asking(), bye=BYE), "b=2"))[1] == "ask(a)"
+
+
+def test_the_line_obeys_a_command_when_the_guard_on_it_is_false():
+    study = flow(ask=asking({"if": "operator and known(a)", "to": "bye"}), bye=BYE)
+    assert scripted(study, "operator").ending == "operator"
+    assert scripted(study, "a=1", "operator").ending == "completed"
+
+
+def test_a_task_with_an_unknown_slot_is_not_carried_out():
+    call = scripted(flow(ask={"prompt": "ask(a)", "next": {"do": "commit", "to": "bye"}}, bye=BYE))
+    assert prompts(call)[-1] == "impossible(book) goodbye"
+
+
+def test_a_transaction_before_the_first_turn_is_not_blamed_on_the_last_calls_goal():
+    study = flow(fee={"next": {"do": ["start(fee)", "commit"], "to": "ask"}}, ask=asking(), bye=BYE)
+    study["domain"]["tasks"]["fee"] = {"frequency": 0}
+    [result] = dialogsim.run(study | {"users": [{"hang_up": 1}]}, dialogues=20).results
+    assert result.metrics["wrong_transactions"].mean == 1
+    assert result.by_task["book"].metrics["wrong_transactions"].mean == 0

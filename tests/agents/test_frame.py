@@ -136,3 +136,14 @@ def test_identification_comes_first_and_is_checked_by_the_back_end():
     call = scripted({"domain": "banking"}, "pin=1")
     assert prompts(call)[:2] == ["ask(pin)", "rejected(identify) ask(pin)"]
     assert prompts(call)[2].endswith("ask_task")
+
+
+def test_an_implied_value_goes_with_the_value_that_implied_it():
+    implied = {"values": ["p", "q"], "depends_on": {"slot": "a", "values": {"x": "p"}}}
+    domain = slots(3) | {
+        "slots": {"a": ["x", "y"], "b": ["x", "y"], "c": implied},
+        "constraints": "a != b",
+    }
+    scenarios = [{"tasks": [{"book": {"a": "y", "b": "x", "c": "q"}}]}]
+    manager = {"slots": {"a": {"default": "x", "confirmation": "none"}}}
+    assert scripted({"domain": domain, "scenarios": scenarios, "manager": manager}).success

@@ -82,6 +82,7 @@ def test_a_caller_tries_again_when_the_call_goes_on_after_a_failure():
     metrics = simulate(slots(1), manager=manager).metrics
     assert near(metrics["turns"], 3 * 2)
     assert near(metrics["success"], 1)
+    assert near(metrics["backend_failures"], 0.5)
 
 
 def test_a_call_cut_off_by_the_turn_limit_is_counted(line):

@@ -229,3 +229,39 @@ def test_the_bigram_user_is_slower_and_less_successful_at_the_bank():
 def test_impossible_callers_are_refused(settings, message):
     [mistake] = dialogsim.validate({"domain": SHOP, **settings})
     assert message in mistake
+
+
+def test_echoes_do_not_drown_out_the_question():
+    manager = {"ask": 1, "confirmation": "implicit"}
+    assert (
+        simulate(slots(3), 10, users=[{"attention": 1}], manager=manager).metrics["turns"].mean == 4
+    )
+
+
+def test_it_goes_back_only_once_and_then_corrects():
+    user = {"volunteer": 1, "recovery": "go-back"}
+    call = scripted(shop(user, confirmation="implicit", slots={"item": {"default": "jam"}}))
+    assert replies(call).count("go_back") == 1
+    assert call.success
+
+
+def test_it_gives_up_when_cancel_is_not_understood():
+    call = scripted(shop({}, commands=[]), "task(track)")
+    assert replies(call)[1:] == ["cancel"] * 3 + ["hang_up"]
+
+
+def test_the_shortcut_for_callers_who_never_volunteer_says_what_the_walk_would():
+    point = dialogsim.load("train", {"manager.confirm": 2}).only_point()
+    quick, walking = point.new_dialogue(), point.new_dialogue()
+    assert not quick.users[0].speaker.volunteers
+    walking.users[0].speaker.volunteers = True
+    for index in range(100):
+        quick.begin(index), walking.begin(index)
+        while quick.step() & walking.step():
+            assert quick.said.equals(walking.said)
+        assert quick.ending == walking.ending
+
+
+def test_the_bigram_user_knows_its_pin():
+    result = simulate("banking", 100, users=[{"model": "bigram"}])
+    assert result.by_task["identify"].metrics["success"].mean == 1

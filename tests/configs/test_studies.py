@@ -39,7 +39,8 @@ def test_overrides_reach_into_lists_and_the_domain():
 def test_a_sweep_runs_every_combination_as_it_would_run_alone():
     write(
         "s.yaml",
-        "extends: train\ndialogues: 500\nsweep: {channel.lost: [0.1, 2e-1], manager.confirm: [1, all]}",
+        "extends: train\ndialogues: 500\n"
+        "sweep: {channel.lost: [0.1, 2e-1], manager.confirm: [1, all]}",
     )
     results = dialogsim.run("s.yaml").results
     assert [list(result.parameters.values()) for result in results] == [

@@ -31,7 +31,7 @@ def slot(**settings):
         (task(optional={"order": "x"}), "its values are 1 to 9"),
         (task(together_with=["by"]), "did you mean 'buy'?"),
         (task(constraints=["order > 1"]), "not one of buy's"),
-        (task(constraints=["count > 3"]), "random goals met the task's constraints"),
+        (task(constraints=["count > 3"]), "random goals met the constraint 'count > 3'"),
         ({"constraints": ["count < order"]}, "no task has all the slots"),
         ({"tasks_per_call": {1: 0.5, 2: 0.2}}, "sum to 0.7"),
         (
@@ -53,6 +53,20 @@ def slot(**settings):
         (
             network({"item": {"inform(item)": {"in": {"confirm_by": 1}}}}),
             "did you mean 'confirm_buy'?",
+        ),
+        (network({"p": {"nothing": None}}), "has only `nothing`"),
+        (
+            network({"p": {"inform(order)": 1}}, buy=["yes_or_no", "item", "count", "p"]),
+            "demands something",
+        ),
+        (
+            network({"p": {"yes": None, "no": {"then": ["item", "count"]}}}, buy=["p"]),
+            "express inform(item)",
+        ),
+        (network({}, ask_tsk=["which_task"]), "did you mean 'ask_task'?"),
+        (
+            {"tasks": SHOP["tasks"] | {"who": {"slots": "order", "kind": "identification"}}},
+            "known from who",
         ),
         ({"groups": [["yes", "no"], ["yes"]]}, "in a group already"),
         ({"wording": {"prompts": {"ask(item)": "Which {itme}?"}}}, "did you mean 'item'?"),

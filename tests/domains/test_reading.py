@@ -93,9 +93,9 @@ def test_every_mistake_is_reported_at_once_with_its_line():
     assert found == [
         "d.yaml:3: the key 'city' is given twice; keep one",
         "d.yaml:6: tasks.book.slots.0: there is no slot 'cty'; did you mean 'city'?",
+        "f.yaml:2: chanel: unknown key; did you mean 'channel'?",
         "f.yaml:5: users.0.reply: 'everything' is not allowed; choose from all, part, one",
         "f.yaml:6: users.1.share: expected a number, not '0,5'; write 1000 or 0.5, without a comma",
-        "f.yaml:2: chanel: unknown key; did you mean 'channel'?",
         "f.yaml:8: manager.order.0: there is no slot 'town'; choose from city",
     ]
 
@@ -116,7 +116,7 @@ TOWER = "a0: &a0 x\n" + "".join(
         ("a: [1, 2\nb: 3", "that starts on line 1"),
         ("a: 1\n---\nb: 2", "a second document"),
         ("a: &a [*a]", "no anchor 'a' ends before here"),
-        ("a: " + "[" * 100_000, "nested more than 40 deep"),
+        ("a: " + "[" * 100_000, "more than 40 deep"),
         (BOMB, "with aliases expanded"),
         (TOWER, "nested more than 40 deep"),
         ("#" * 16_000_001, "larger than the limit"),
@@ -125,6 +125,12 @@ TOWER = "a0: &a0 x\n" + "".join(
             "domain: trian",
             "f.yaml:1: there is no file or bundled domain 'trian'; did you mean 'train'?",
         ),
+        ("domain: train\nlost: 0.1", "f.yaml:2: lost: unknown key; it belongs under channel"),
+        ("domain: train\nchannel: {lost: 0,1}", "without a comma"),
+        ("domain: train\nchannel: {lost:0.1}", "put a space after the colon"),
+        ("domain: f.yaml", "is a study; name it under `extends`"),
+        ("tasks: {a: }\nchannel: {}", "f.yaml:2: channel: belongs in a study"),
+        ("slots: {a: 100}\ntasks: {t: {slots: a}}", "f.yaml:1: slots.a: expected its values"),
         ("seed: 1", "a study needs `domain:`"),
         ("extends: f.yaml", "extends itself"),
         ("domain: train\nseed: !!python/object/apply:os.getpid []", "expected a number"),
@@ -196,3 +202,9 @@ def test_a_damaged_study_runs_or_gets_a_clear_error(path, odd):
         assert dialogsim.run(document, dialogues=20, engine="mesa").results[0].dialogues == 20
     except dialogsim.InputError as error:
         assert error.mistakes
+
+
+@pytest.mark.parametrize("name", dialogsim.bundled()["studies"])
+def test_the_bundled_studies_load_without_libyaml(name, monkeypatch):
+    monkeypatch.setattr("dialogsim.domains.reading._PARSER", yaml.BaseLoader)
+    assert dialogsim.validate(name) == []

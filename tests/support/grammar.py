@@ -1,4 +1,4 @@
-"""Whether an utterance fits a syntax, found by trying every walk. It shares nothing with the parser."""
+"""Whether an utterance fits a syntax, found without the parser, by trying every walk."""
 
 from dialogsim.domains.acts import COMMANDS
 

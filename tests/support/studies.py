@@ -117,7 +117,7 @@ def flows(draw, domain):
         states[name] = {
             "task": name,
             "prompt": asks,
-            "keypad": draw(st.booleans()),
+            "keypad": bool(asks) and draw(st.booleans()),
             "next": f"check {name}",
         }
         states[f"check {name}"] = {

@@ -1,10 +1,9 @@
 format: 1
-name: banking-scenarios
 description: The bank, under the three scenarios of Scheffler and Young's section
   5.5.
 domain:
-  name: banking
   format: 1
+  name: banking
   description: Telephone banking after Scheffler and Young (1999). A PIN, transfers,
     balances and quotes.
   slots:
@@ -53,11 +52,7 @@ domain:
       nothing: 0.5
     amount: {inform(amount): 0.3, nothing: 0.7}
     from: {inform(from): 0.2, nothing: 0.8}
-    to:
-      inform(to):
-        chance: 0.2
-        in: {ask_from: 0.17, ask_amount: 0.05}
-      nothing: null
+    to: {inform(to): 0.2, nothing: 0.8}
     account: {inform(account): 0.6, nothing: 0.4}
     first_stock:
       inform(stock):
@@ -108,6 +103,13 @@ domain:
 users:
 - name: caller
   confused: {silence: 0.02, mumble: 0.03, help: 0.01, repeat: 0.01}
+  in:
+    ask_from:
+      choices:
+        to: {inform(to): 0.17}
+    ask_amount:
+      choices:
+        to: {inform(to): 0.05}
 channel:
   slots:
     pin: {wrong_value: 0.272}
@@ -193,7 +195,7 @@ manager:
         - {if: yes, to: main}
         - {if: no, to: goodbye}
       goodbye: {end: goodbye}
-extends: null
+name: banking-scenarios
 scenarios:
 - name: transfer
   tasks:
