@@ -12,6 +12,7 @@ from dialogsim.domains.tables import Slot
 # SplitMix64 (Steele, Lea and Flood 2014). Python's integers need the mask to wrap around.
 _MASK = 0xFFFFFFFFFFFFFFFF
 _STEP = 0x9E3779B97F4A7C15
+_ALMOST_ONE = 1 - 2.0**-52
 
 
 @part
@@ -26,6 +27,12 @@ class Odds:
         # Summed as the dice do, so that rounding never leaves a mark past the last event.
         return Odds(chances, functools.reduce(operator.add, chances, 0.0))
 
+    def scaled(self, factor: float) -> Odds:
+        """The same proportions, up to certainty."""
+        if factor == 1 or not self.total:
+            return self
+        return Odds.of([chance * min(factor, 1 / self.total) for chance in self.chances])
+
 
 @part
 class Dice:
@@ -33,6 +40,7 @@ class Dice:
 
     key: Word
     counter: Word
+    error_scale: float = 1.0  # on the chance of every error
 
     @staticmethod
     def for_stream(seed: int, stream: int) -> Dice:
@@ -53,7 +61,7 @@ class Dice:
 
     def goes_wrong(self, chance: float) -> bool:
         """An error."""
-        return chance > 0 and self._fraction() < chance
+        return chance > 0 and self._fraction() < chance * self.error_scale
 
     def one_of(self, count: int) -> int:
         """One of so many options, evenly."""
@@ -73,7 +81,13 @@ class Dice:
         if odds.total == 0:
             return NONE
         fraction = self._fraction()
-        return self._position(odds.chances, fraction) if fraction < odds.total else NONE
+        if fraction >= odds.total * self.error_scale:
+            return NONE
+        if self.error_scale != 1:
+            fraction = min(
+                fraction / min(self.error_scale, 1 / odds.total), odds.total * _ALMOST_ONE
+            )
+        return self._position(odds.chances, fraction)
 
     def value(self, slot: Slot) -> int:
         """A value, as often as callers want it."""

@@ -20,6 +20,9 @@ class Judge:
     confused: bool = False
     wrong_transaction: bool = False
     backend_failed: bool = False
+    # Once the call is over:
+    success: bool = False
+    efficiency: float = 1.0
 
     def begin(self) -> None:
         self.turns = self.turns_accounted = self.slots_sent = self.slots_needed = 0
@@ -77,14 +80,12 @@ class Judge:
         goal.turns = self.turns - self.turns_accounted
         self.turns_accounted = self.turns
 
-    def success(self) -> bool:
-        return not (self.wrong_transaction or self.wants_more())
+    def conclude(self) -> None:
+        self.success = not (self.wrong_transaction or self.wants_more())
+        self.efficiency = self.slots_needed / self.slots_sent if self.slots_sent > 0 else 1.0
 
     def wants_more(self) -> bool:
         for goal in self.goals.all():
             if goal.is_wanted():
                 return True
         return self.goals.out_of_scope
-
-    def efficiency(self) -> float:
-        return self.slots_needed / self.slots_sent if self.slots_sent > 0 else 1.0

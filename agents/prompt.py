@@ -30,6 +30,7 @@ class State:
     index: int
     syntax: Syntax
     say: str | None = None
+    error_scale: float = 1.0
 
 
 @part

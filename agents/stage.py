@@ -1,12 +1,15 @@
 """What the builders of users and channels share."""
 
 import functools
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 
 from dialogsim.agents.choices import OddsByState, Places, domain_odds
 from dialogsim.agents.goals import Goals
+from dialogsim.agents.traits import Traits
+from dialogsim.configs.analysis import ErrorScaleSettings
 from dialogsim.domains.acts import Acts
 from dialogsim.domains.domain import Domain
+from dialogsim.domains.mistakes import Mistakes
 from dialogsim.domains.networks import Agenda
 
 
@@ -15,6 +18,17 @@ class Stage:
     domain: Domain
     goals: Goals
     places: Places
+    traits: Traits
+    slot_scales: dict[int, float] = field(default_factory=dict)
+
+    def scale_errors(self, settings: ErrorScaleSettings, mistakes: Mistakes) -> None:
+        for name, scale in settings.slots.items():
+            if slot := mistakes.at("slots", name).look_up(name, self.domain.slots, "slot"):
+                self.slot_scales[slot.index] = scale
+        states = {state.name: state for state in self.places.states}
+        for name, scale in settings.states.items():
+            if state := mistakes.at("states", name).look_up(name, states, "state"):
+                state.error_scale = scale
 
     @functools.cached_property
     def agenda(self) -> Agenda:

@@ -1,5 +1,8 @@
 """Changes to a study's document: by another file, by `--set`, or by a sweep."""
 
+import itertools
+import re
+from collections.abc import Callable, Mapping
 from typing import Any
 
 from dialogsim.domains.mistakes import (
@@ -12,6 +15,7 @@ from dialogsim.domains.mistakes import (
     spelling,
 )
 from dialogsim.domains.reading import MOST_NESTING, parse_yaml
+from dialogsim.domains.settings import read_number
 
 
 def merge(base: Any, changes: Any) -> Any:
@@ -40,8 +44,39 @@ def read_assignment(text: str) -> tuple[Text, Any]:
     return Text.at(path.strip(), origin), parsed
 
 
-def override(document: dict[str, Any], path: str, value: Any) -> dict[str, Any]:
-    """A copy with the value at a dotted path. In a list, a step is a name, a position or `*`."""
+def override_all(
+    document: dict[str, Any], changes: Mapping[str, Any], merging: bool
+) -> dict[str, Any]:
+    """A copy with each value at its dotted path. With `merging`, mappings are merged."""
+    changed = document
+    for path, value in changes.items():
+        changed = _override(changed, path, value, merging)
+    for key in ("users", "scenarios"):
+        if any(re.fullmatch(rf"{key}\..+\.share", spelling(path)) for path in changes):
+            changed[key] = _rebalanced(document.get(key), changed.get(key))
+    return changed
+
+
+def _rebalanced(before: Any, after: Any) -> Any:
+    """When a share is changed, the others make room for it in proportion."""
+    try:
+        shares = [float(read_number(item["share"])) for item in after]
+        kept = [old.get("share") is new["share"] for old, new in zip(before, after, strict=True)]
+    except (AttributeError, KeyError, TypeError, ValueError):
+        return after  # a share is left out and takes up the slack, or is a mistake for the schema
+    others = sum(itertools.compress(shares, kept))
+    left = 1 - (sum(shares) - others)
+    if left < 0 or not any(kept):
+        return after
+    scaled = (left * share / others if others else left / sum(kept) for share in shares)
+    return [
+        item | {"share": share} if keep else item
+        for item, share, keep in zip(after, scaled, kept, strict=True)
+    ]
+
+
+def _override(document: dict[str, Any], path: str, value: Any, merging: bool) -> dict[str, Any]:
+    """In a list, a step is a name, a position or `*`."""
     placed = path if isinstance(path, Text) else Text.at(path, f"override {path}")
     steps = [Text.at(step, placed.origin, placed.line) for step in path.split(".")]
     if len(steps) > MOST_NESTING:
@@ -50,22 +85,24 @@ def override(document: dict[str, Any], path: str, value: Any) -> dict[str, Any]:
         raise InputError(f"{placed.place}: `extends` works only in a file; run that study instead")
     if steps[0] == "users" and len(steps) > 1 and key_like(document, "users") is None:
         document = document | {"users": [{"name": "plain"}]}
-    changed: dict[str, Any] = _with(document, steps, value)
+    changed: dict[str, Any] = _with(
+        document, steps, lambda old: merge(old, value) if merging else value
+    )
     return changed
 
 
-def _with(node: Any, steps: list[Text], value: Any) -> Any:
+def _with(node: Any, steps: list[Text], change: Callable[[Any], Any]) -> Any:
     if not steps:
-        return value
+        return change(node)
     step, rest = steps[0], steps[1:]
     if isinstance(node, list):
         chosen = _positions(node, step)
-        return [_with(item, rest, value) if at in chosen else item for at, item in enumerate(node)]
+        return [_with(item, rest, change) if at in chosen else item for at, item in enumerate(node)]
     if node is not None and not isinstance(node, dict):
         raise InputError(f"{step.place}: {shorten(node)} has no {shorten(step)}; set it as a whole")
     mapping = node or {}
     key = key_like(mapping, step)
-    return mapping | {step if key is None else key: _with(mapping.get(key), rest, value)}
+    return mapping | {step if key is None else key: _with(mapping.get(key), rest, change)}
 
 
 def _positions(items: list[Any], step: Text) -> set[int]:

@@ -5,6 +5,7 @@ from collections.abc import Mapping
 from pathlib import Path
 from typing import Any
 
+from dialogsim.configs.curves import read_csv
 from dialogsim.configs.overrides import merge
 from dialogsim.configs.schema import StudySettings
 from dialogsim.domains import domain
@@ -50,6 +51,19 @@ def read_domain(reference: Any, origin: str, found: dict[str, None]) -> Any:
     if "domain" in document or "extends" in document:
         raise InputError(f"{_place(reference, origin)}: {path} is a study; name it under `extends`")
     return _as_domain(document, path.stem, found)
+
+
+def with_curve(document: Document) -> Document:
+    """The operating curve's rows in place of the path of their file."""
+    curve = document.get("operating_curve")
+    if is_left_out(curve) or not isinstance(curve, str | os.PathLike):
+        return document
+    return document | {"operating_curve": read_csv(_beside_its_file(os.fspath(curve)))}
+
+
+def _beside_its_file(name: str) -> Path:
+    written_in = name.origin if isinstance(name, Text) else None
+    return (written_in.parent if isinstance(written_in, Path) else Path()) / name
 
 
 def _as_domain(document: Document, name: str, found: dict[str, None]) -> Document:
@@ -103,9 +117,7 @@ def _lower_keys(document: Document) -> Document:
 
 def _find(name: str, bundled: Path, what: str, origin: str) -> Path:
     """A file wins over a bundled name. A path in a file is relative to that file."""
-    written_in = name.origin if isinstance(name, Text) else None
-    folder = written_in.parent if isinstance(written_in, Path) else Path()
-    path, names = folder / name, bundled_in(bundled)
+    path, names = _beside_its_file(name), bundled_in(bundled)
     if os.path.exists(path) and not os.path.isdir(path):  # noqa: PTH110, PTH112 (these never raise)
         return path
     if name in names:

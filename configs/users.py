@@ -13,6 +13,7 @@ from dialogsim.domains.settings import (
     Limit,
     Name,
     Settings,
+    Weight,
     keyword,
     read_chance,
     shorthand,
@@ -89,6 +90,8 @@ class UserSettings(ChoiceSettings):
     """What it does when an implicit confirmation gets its words wrong."""
     out_of_scope: Chance = 0.0
     """The share of these callers who want something that the service does not offer."""
+    error_scale: Weight = 1.0
+    """A factor on the chance of every recognition error, as for an accent or a bad line."""
     helped: Chance = 0.0
     """How much of its confusion help, or each reprompt in a row, takes away."""
     patience: Limit = None

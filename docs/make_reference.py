@@ -5,12 +5,13 @@ from pathlib import Path
 
 from pydantic.fields import FieldInfo
 
-from dialogsim import api
-from dialogsim.configs import channels, managers, sources
+from dialogsim.configs import analysis, channels, managers, sources
 from dialogsim.configs import schema as study
 from dialogsim.domains import condition_parser, reading, syntaxes, writing
 from dialogsim.domains import schema as domain
 from dialogsim.domains.settings import Settings
+from dialogsim.engines import scheduler
+from dialogsim.results import pairs
 
 INTRODUCTION = """\
 # Reference
@@ -40,11 +41,15 @@ LIMITS = {
     "States of a flow": managers.MOST_STATES,
     "Retries of the back end": managers.MOST_RETRIES,
     "Entries of `by_count`": channels.MOST_COUNTS,
-    "Workers": api.MOST_WORKERS,
+    "Workers": scheduler.MOST_WORKERS,
     "User types": study.MOST_USER_TYPES,
     "Scenarios": study.MOST_SCENARIOS,
     "Points of a sweep": study.MOST_SWEEP_POINTS,
     "Calls for each point": study.MOST_DIALOGUES,
+    "Own metrics, and goals": study.MOST_METRICS,
+    "Strategies compared in pairs": pairs.MOST_PAIRED,
+    "Returning callers": analysis.MOST_CALLERS,
+    "Days": analysis.MOST_DAYS,
     "Turn limit": study.MOST_TURNS,
 }
 

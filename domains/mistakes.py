@@ -146,6 +146,8 @@ class Mistakes:
                 typed, node = next(own for own in node if own == key), node[key]
                 blamed = typed if on_key or not isinstance(node, Text) else node
                 place = _first_place(blamed) or place
+            elif isinstance(node, list) and step in node[:MOST_REPORTED]:  # named by its own text
+                place = _first_place(node[node.index(step)]) or place
             elif isinstance(node, list) and isinstance(step, int) and step < len(node):
                 node = node[step]
                 place = _first_place(node) or place

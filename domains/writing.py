@@ -3,7 +3,7 @@
 import contextlib
 import os
 import tempfile
-from collections.abc import Iterable, Iterator, Mapping
+from collections.abc import Callable, Iterable, Iterator, Mapping
 from pathlib import Path
 from typing import Any
 
@@ -11,9 +11,14 @@ import yaml
 
 from dialogsim.domains.mistakes import InputError, Text
 
+Content = str | Callable[[Path], None]
+"""A file's text, or a function that writes it."""
+
 
 class _Dumper(yaml.SafeDumper):
     def represent_data(self, data: Any) -> yaml.Node:
+        if isinstance(data, str) and not data.isprintable():
+            return self.represent_scalar("tag:yaml.org,2002:str", str(data), style='"')
         if isinstance(data, Text) and not data.quoted:
             # With the tag that YAML would guess for it, it is written as it was typed.
             tag = self.resolve(yaml.ScalarNode, data, (True, False))
@@ -36,7 +41,7 @@ def to_yaml(document: Any) -> str:
 
 def check_free(folder: Path, names: Iterable[str], replace: bool) -> None:
     """Refuse, before any work is done, a folder that the files could not go into."""
-    with _reporting(folder):
+    with reporting_failure(folder):
         taken = [folder / name for name in names if os.path.lexists(folder / name)]
         if taken and not replace:
             raise InputError(*(f"{path}: {_TAKEN}" for path in taken))
@@ -44,26 +49,34 @@ def check_free(folder: Path, names: Iterable[str], replace: bool) -> None:
         tempfile.TemporaryFile(dir=nearest).close()
 
 
-def write_files(folder: Path, texts: Mapping[str, str], replace: bool) -> list[Path]:
-    check_free(folder, texts, replace)
-    with _reporting(folder):
+def write_files(
+    folder: Path, contents: Mapping[str, Content], replace: bool, outdated: Iterable[str] = ()
+) -> list[Path]:
+    """With `replace`, files that would be `outdated` by these are removed."""
+    check_free(folder, contents, replace)
+    with reporting_failure(folder):
         folder.mkdir(parents=True, exist_ok=True)
-    with _reporting(folder), tempfile.TemporaryDirectory(dir=folder, prefix=".writing-") as staging:
-        for name, text in texts.items():
-            Path(staging, name).write_text(text, encoding="utf-8")
-        for name in texts:
-            if not replace:
-                (folder / name).touch(exist_ok=False)  # another run may have come first
-            Path(staging, name).replace(folder / name)
-    return [folder / name for name in texts]
+        with tempfile.TemporaryDirectory(dir=folder, prefix=".writing-") as staging:
+            for name, content in contents.items():
+                if isinstance(content, str):
+                    Path(staging, name).write_text(content, encoding="utf-8")
+                else:
+                    content(Path(staging, name))
+            for name in contents:
+                if not replace:
+                    (folder / name).touch(exist_ok=False)  # another run may have come first
+                Path(staging, name).replace(folder / name)
+        for name in set(outdated) - set(contents) if replace else ():
+            (folder / name).unlink(missing_ok=True)
+    return [folder / name for name in contents]
 
 
 _TAKEN = "exists already; choose another folder, or replace it with --force"
 
 
 @contextlib.contextmanager
-def _reporting(folder: Path) -> Iterator[None]:
+def reporting_failure(folder: Path) -> Iterator[None]:
     try:
         yield
     except OSError as error:
-        raise InputError(f"{folder}: cannot be written to: {error.strerror}") from None
+        raise InputError(f"{folder}: cannot be written to: {error.strerror or error}") from None

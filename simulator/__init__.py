@@ -4,31 +4,49 @@ import importlib
 from typing import TYPE_CHECKING, Any
 
 if TYPE_CHECKING:
-    from dialogsim.api import bundled, import_sgd, init, json_schema, replay, run, validate
+    from dialogsim.analysis.optimizing import Optimum
+    from dialogsim.analysis.population import PopulationModel
+    from dialogsim.analysis.run import Run
+    from dialogsim.api import (
+        bundled,
+        import_sgd,
+        init,
+        json_schema,
+        optimize,
+        population,
+        priorities,
+        replay,
+        run,
+        validate,
+    )
     from dialogsim.domains.mistakes import InputError
     from dialogsim.engines.mesa_engine import CallModel
     from dialogsim.results.estimates import Estimate
     from dialogsim.results.metrics import Group, Result
-    from dialogsim.results.run import Run
     from dialogsim.results.transcript import NamedAct, Transcript
     from dialogsim.study import Study, load
 
 # Each is imported when it is first used, so that the command line starts at once.
 _HOMES = {
-    "api": ("bundled", "import_sgd", "init", "json_schema", "replay", "run", "validate"),
+    "analysis.optimizing": ("Optimum",),
+    "analysis.population": ("PopulationModel",),
+    "analysis.run": ("Run",),
+    "api": (
+        *("bundled", "import_sgd", "init", "json_schema", "optimize"),
+        *("population", "priorities", "replay", "run", "validate"),
+    ),
     "domains.mistakes": ("InputError",),
     "engines.mesa_engine": ("CallModel",),
     "results.estimates": ("Estimate",),
     "results.metrics": ("Group", "Result"),
-    "results.run": ("Run",),
     "results.transcript": ("NamedAct", "Transcript"),
     "study": ("Study", "load"),
 }
 
 __all__ = [
-    "CallModel", "Estimate", "Group", "InputError", "NamedAct", "Result", "Run", "Study",
-    "Transcript", "bundled", "import_sgd", "init", "json_schema", "load", "replay", "run",
-    "validate",
+    "CallModel", "Estimate", "Group", "InputError", "NamedAct", "Optimum", "PopulationModel",
+    "Result", "Run", "Study", "Transcript", "bundled", "import_sgd", "init", "json_schema", "load",
+    "optimize", "population", "priorities", "replay", "run", "validate",
 ]  # fmt: skip
 
 

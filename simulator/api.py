@@ -1,10 +1,9 @@
-"""What the commands do, as functions that return data."""
+"""What the commands do, as functions that return data. Heavy modules are imported on use."""
 
 from __future__ import annotations
 
 import os
 import re
-import time
 from collections.abc import Callable, Mapping
 from pathlib import Path
 from typing import TYPE_CHECKING, Any, Literal
@@ -13,53 +12,122 @@ from dialogsim.configs import sources
 from dialogsim.configs.schema import MOST_DIALOGUES, StudySettings
 from dialogsim.configs.sources import Source
 from dialogsim.domains import domain, sgd
-from dialogsim.domains.mistakes import InputError, Mistakes
+from dialogsim.domains.mistakes import InputError, Mistakes, spelling
 from dialogsim.domains.reading import read_yaml
 from dialogsim.domains.schema import DomainSettings
 from dialogsim.domains.settings import Settings
-from dialogsim.domains.writing import to_yaml, write_files
+from dialogsim.domains.writing import check_free, to_yaml, write_files
 from dialogsim.study import Study, load
 
 if TYPE_CHECKING:
+    import pandas
+
+    from dialogsim.analysis.optimizing import Optimum
+    from dialogsim.analysis.priorities import Priority
+    from dialogsim.analysis.run import Run, Which
     from dialogsim.engines.choice import EngineName
-    from dialogsim.results.run import Run
     from dialogsim.results.transcript import Transcript
 
-MOST_WORKERS = 1_024
-
 Folder = str | os.PathLike[str]
+Overrides = Mapping[str, Any] | None
+Progress = Callable[[int], None] | None
+"""It is told the number of calls each time some are finished."""
 
 
 def run(
     study: Source | Study,
-    overrides: Mapping[str, Any] | None = None,
+    overrides: Overrides = None,
     *,
     dialogues: int | None = None,
     seed: int | None = None,
+    baseline: Folder | None = None,
+    out: Folder | None = None,
+    replace: bool = False,
+    records: bool = False,
+    transcripts: Which | None = None,
     workers: int | None = None,
     engine: EngineName = "auto",
-    progress: Callable[[int], None] = lambda calls: None,
+    scheduler: str | None = None,
+    progress: Progress = None,
 ) -> Run:
-    """Simulate a study. `progress` is told the number of calls each time some are finished."""
-    from dialogsim.engines.choice import choose_engine
-    from dialogsim.engines.scheduler import Scheduler
-    from dialogsim.results.metrics import summarise
-    from dialogsim.results.run import Run
+    """Simulate every point of a study.
 
-    if workers is not None and not 1 <= workers <= MOST_WORKERS:
-        raise InputError(f"workers: must be from 1 to {MOST_WORKERS}, not {workers}")
+    With `out`, the results are saved there, and a run that was killed resumes. `baseline` is such
+    a folder from before. `scheduler` is the address of a Dask cluster.
+    """
+    from dialogsim.analysis.baseline import Baseline
+    from dialogsim.analysis.journal import Journal
+    from dialogsim.analysis.run import files_of
+    from dialogsim.analysis.sweeping import sweep
+    from dialogsim.engines.scheduler import Resources
+
     loaded = load(study, _with(overrides, dialogues=dialogues, seed=seed))
-    choice = choose_engine(engine, loaded.dialogues)
-    start = time.perf_counter()
-    totals = Scheduler(choice, loaded, workers).run(progress)
-    results = [summarise(*pair) for pair in zip(loaded.points, totals, strict=True)]
-    return Run(loaded, results, choice.name, time.perf_counter() - start)
+    before = Baseline(baseline, loaded.points) if baseline else None
+    journal = None
+    if out:
+        check_free(Path(out), files_of(records, transcripts), replace)
+        journal = Journal(Path(out), loaded, replace)
+    elif records or transcripts:
+        raise InputError("records and transcripts need a folder to go to; give --out")
+    finished = sweep(loaded, Resources(engine, workers, scheduler, progress), journal, before)
+    if out and journal:
+        finished.save(out, replace, records=records, transcripts=transcripts)
+        journal.discard()
+    return finished
+
+
+def optimize(
+    study: Source | Study,
+    overrides: Overrides = None,
+    *,
+    workers: int | None = None,
+    engine: EngineName = "auto",
+    scheduler: str | None = None,
+    progress: Progress = None,
+) -> Optimum:
+    """Search strategies for the best that meets the study's goals, or for the Pareto front."""
+    from dialogsim.analysis import optimizing
+    from dialogsim.engines.scheduler import Resources
+
+    resources = Resources(engine, workers, scheduler, progress)
+    return optimizing.optimize(
+        load(study, overrides), resources, set(map(spelling, overrides or {}))
+    )
+
+
+def priorities(
+    study: Source | Study,
+    overrides: Overrides = None,
+    *,
+    workers: int | None = None,
+    engine: EngineName = "auto",
+    scheduler: str | None = None,
+    progress: Progress = None,
+) -> list[Priority]:
+    """Rank the slots and the prompts by what halving their errors would gain."""
+    from dialogsim.analysis.priorities import priorities
+    from dialogsim.engines.scheduler import Resources
+
+    return priorities(
+        load(study, overrides).only_point(), Resources(engine, workers, scheduler, progress)
+    )
+
+
+def population(
+    study: Source | Study, overrides: Overrides = None, *, engine: EngineName = "auto"
+) -> pandas.DataFrame:
+    """Follow returning callers: their calls, success, turns and retention, by day and user type."""
+    from dialogsim.analysis.population import PopulationModel
+
+    model = PopulationModel(study, overrides, engine)
+    model.run_model()
+    return model.to_frame()
 
 
 def replay(
     study: Source | Study,
     index: int,
-    overrides: Mapping[str, Any] | None = None,
+    overrides: Overrides = None,
     *,
     seed: int | None = None,
     engine: EngineName = "auto",
@@ -74,7 +142,7 @@ def replay(
     return transcribe(point, index, choose_engine(engine, 1).for_point(point).turns(index))
 
 
-def validate(study: Source | Study, overrides: Mapping[str, Any] | None = None) -> list[str]:
+def validate(study: Source | Study, overrides: Overrides = None) -> list[str]:
     """Every mistake in a study or a domain. With none, it will run."""
     try:
         load(study, overrides)
@@ -119,7 +187,7 @@ def json_schema(kind: Literal["domain", "study"]) -> dict[str, Any]:
     return schemas[kind].model_json_schema()
 
 
-def _with(overrides: Mapping[str, Any] | None, **others: int | None) -> dict[str, Any]:
+def _with(overrides: Overrides, **others: int | None) -> dict[str, Any]:
     return {
         **(overrides or {}),
         **{key: value for key, value in others.items() if value is not None},

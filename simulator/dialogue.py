@@ -9,8 +9,9 @@ from dialogsim.agents.goals import Goals
 from dialogsim.agents.judge import Judge
 from dialogsim.agents.managers.manager import Manager
 from dialogsim.agents.prompt import Ending, Prompt
+from dialogsim.agents.traits import Traits
 from dialogsim.agents.users.building import User
-from dialogsim.domains.acts import Acts, Kind
+from dialogsim.domains.acts import NONE, Acts, Kind
 from dialogsim.domains.parts import part
 
 
@@ -21,12 +22,15 @@ class Dialogue:
     manager: Manager
     users: list[User]
     shares: list[float]
+    error_scales: list[float]  # by user type
+    traits: Traits
     channel: Channel
     demand: Demand
     goals: Goals
     judge: Judge
     streams: Streams
     turn_limit: int
+    state_names: list[str]
     prompt: Prompt
     said: Acts
     heard: Acts
@@ -36,7 +40,9 @@ class Dialogue:
     def begin(self, index: int) -> None:
         self.streams.begin(index)
         self.demand.draw(self.goals)
-        self.user_type = self.streams.user.option(self.shares)
+        drawn = self.traits.user_type == NONE
+        self.user_type = self.streams.user.option(self.shares) if drawn else self.traits.user_type
+        self.channel.error_scale = self.error_scales[self.user_type] * self.traits.error_scale
         self.users[self.user_type].begin()
         self.manager.begin()
         self.judge.begin()
@@ -65,6 +71,8 @@ class Dialogue:
     def step(self) -> bool:
         """Take a turn, and say whether the call goes on."""
         self.ending = self.turn()
+        if self.ending != Ending.NOT_YET:
+            self.judge.conclude()
         return self.ending == Ending.NOT_YET
 
     def is_contained(self) -> bool:

@@ -24,8 +24,13 @@ class Channel:
     slot_noise: SlotNoise
     parser: Parser
     scratch: Acts
+    dice: Dice
+    error_scale: float = 1.0  # the caller's
 
     def carry(self, prompt: Prompt, said: Acts, heard: Acts) -> None:
+        self.dice.error_scale = prompt.state.error_scale * (
+            1.0 if prompt.keypad else self.error_scale
+        )
         substitution = self.keypad if prompt.keypad else self.speech
         substituted = said
         if substitution.is_active():
@@ -59,7 +64,8 @@ def build_channel(
     return Channel(
         speech=builder.build(settings.substituted, settings.deleted, rows),
         keypad=builder.build(settings.keypad, 0.0, {}),
-        slot_noise=build_slot_noise(settings, stage.domain, stage.goals, dice, mistakes),
+        slot_noise=build_slot_noise(settings, stage, dice, mistakes),
         parser=Parser(stage.agenda, no_goal),
         scratch=stage.new_utterance(),
+        dice=dice,
     )

@@ -5,10 +5,10 @@ from __future__ import annotations
 from dialogsim.agents.dice import Dice, Odds
 from dialogsim.agents.goals import Goal, Goals
 from dialogsim.agents.prompt import Prompt
+from dialogsim.agents.stage import Stage
 from dialogsim.configs.channels import ChannelSettings, RateSettings, SlotRateSettings
 from dialogsim.domains.acts import NONE, Act, Acts, Kind
 from dialogsim.domains.chances import TOLERANCE, at_most_one
-from dialogsim.domains.domain import Domain
 from dialogsim.domains.mistakes import Mistakes
 from dialogsim.domains.parts import part
 from dialogsim.domains.tables import Slot, Task
@@ -28,6 +28,10 @@ class Rates:
     odds: Odds  # of LOST, LOST_AND_MISUNDERSTOOD and MISUNDERSTOOD
     wrong_value: float
     confusions: list[Confusion]  # by listed value, if there are any
+
+    def scaled(self, factor: float) -> Rates:
+        confusions = [Confusion(each.values, each.odds.scaled(factor)) for each in self.confusions]
+        return Rates(self.slot, self.odds.scaled(factor), self.wrong_value * factor, confusions)
 
     def value_heard(self, value: int, dice: Dice) -> int:
         if value < len(self.confusions):
@@ -106,8 +110,9 @@ class SlotNoise:
 
 
 def build_slot_noise(
-    settings: ChannelSettings, domain: Domain, goals: Goals, dice: Dice, mistakes: Mistakes
+    settings: ChannelSettings, stage: Stage, dice: Dice, mistakes: Mistakes
 ) -> SlotNoise:
+    domain = stage.domain
     confusions = {
         name: _confusions(slot, own, mistakes.at("slots", name, "confusions"))
         for name, own in settings.slots.items()
@@ -124,12 +129,14 @@ def build_slot_noise(
         }
         rates.append(
             [
-                Rates(slot, *special.get(name, usual), confusions.get(name, []))
+                Rates(slot, *special.get(name, usual), confusions.get(name, [])).scaled(
+                    stage.slot_scales.get(slot.index, 1)
+                )
                 for name, slot in domain.slots.items()
             ]
         )
     tasks = list(domain.tasks.values())
-    return SlotNoise(dice, goals, tasks, rates, tiers, settings.no_as_yes, settings.yes_as_no)
+    return SlotNoise(dice, stage.goals, tasks, rates, tiers, settings.no_as_yes, settings.yes_as_no)
 
 
 def _combine(layers: list[RateSettings], mistakes: Mistakes) -> tuple[Odds, float]:

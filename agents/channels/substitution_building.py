@@ -105,7 +105,8 @@ class SubstitutionBuilder:
             }
             substitutes = [Substitute(*heard, self.same_values(meant, heard)) for heard in row]
             position = self.first_of_kind[meant.kind] + max(meant.subject, 0)
-            table[position] = SubstitutionPoint(substitutes, Odds.of(list(row.values())))
+            scale = self.stage.slot_scales.get(meant.subject, 1) if meant.kind == Kind.INFORM else 1
+            table[position] = SubstitutionPoint(substitutes, Odds.of([*row.values()]).scaled(scale))
         return table
 
     def groups_in(self, syntax: Syntax) -> dict[Intention, list[Intention]]:

@@ -28,6 +28,7 @@ class Belief:
     implied: bool = False  # by another slot's value
     heard_at: int = NONE
     changed_at: int = NONE
+    learnt_at: int = NONE
     queued: int = NONE  # its value in the task that waits its turn
 
     def assume(self, value: int) -> None:
@@ -67,7 +68,7 @@ class Form:
         for belief in self.beliefs:
             belief.forget()
             belief.listening = False
-            belief.heard_at = belief.changed_at = belief.queued = NONE
+            belief.heard_at = belief.changed_at = belief.learnt_at = belief.queued = NONE
         self.task = self.queued = self.no_task
         self.answer = Kind.NOTHING
         self.clock, self.started_at = 0, NONE
@@ -139,8 +140,8 @@ class Form:
 
     def hear(self, belief: Belief, value: int) -> None:
         belief.heard_at = self.clock
-        if value != belief.value:
-            belief.changed_at = self.clock
+        belief.changed_at = self.clock if value != belief.value else belief.changed_at
+        belief.learnt_at = self.clock if belief.value == NONE else belief.learnt_at
         belief.assume(value)
 
     def undo(self) -> None:

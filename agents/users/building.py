@@ -1,5 +1,7 @@
 """From the settings of a user type to a user."""
 
+import math
+
 from dialogsim.agents.choices import NoGoalChoices, OddsByState, as_odds, back_off, domain_chances
 from dialogsim.agents.dice import Dice, Odds
 from dialogsim.agents.portion import NO_LIMIT, Portion
@@ -42,7 +44,14 @@ def build_user(settings: UserSettings, stage: Stage, dice: Dice, mistakes: Mista
         goals=stage.goals,
         temper=temper,
         speaker=Speaker(
-            stage.goals, stage.agenda, by_point, volunteers, dice, weights, stage.goals.no_goal
+            stage.goals,
+            stage.traits,
+            stage.agenda,
+            by_point,
+            volunteers,
+            dice,
+            weights,
+            stage.goals.no_goal,
         ),
         dice=dice,
         portion=Portion.named(settings.reply),
@@ -70,10 +79,11 @@ def _build_temper(settings: UserSettings, stage: Stage, dice: Dice, mistakes: Mi
     }
     return Temper(
         dice=dice,
+        traits=stage.traits,
         confusion=OddsByState.of(odds(settings.confused, mistakes), special),
         confused_kinds=[Kind[name.upper()] for name in ConfusionSettings.model_fields],
         helped=settings.helped,
-        patience=settings.patience or NO_LIMIT,
+        patience=settings.patience or math.inf,
         prefers_operator=settings.gives_up == "operator",
         hang_up=settings.hang_up,
         operator=settings.operator,

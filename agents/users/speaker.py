@@ -6,6 +6,7 @@ from dialogsim.agents.choices import OddsByState
 from dialogsim.agents.dice import Dice, Odds
 from dialogsim.agents.goals import Goal, Goals, Urge
 from dialogsim.agents.prompt import State
+from dialogsim.agents.traits import Traits
 from dialogsim.domains.acts import NONE, Acts, Kind
 from dialogsim.domains.networks import Agenda, ChoicePoint, Option
 from dialogsim.domains.parts import part
@@ -16,6 +17,7 @@ _BARELY = 1e-9  # lets an option with no chance of its own be taken when there i
 @part
 class Speaker:
     goals: Goals
+    traits: Traits
     agenda: Agenda
     by_point: list[OddsByState]
     volunteers: bool  # whether it ever says a slot that is not due
@@ -31,14 +33,11 @@ class Speaker:
 
     def speak(self, state: State, said: Acts) -> None:
         said.clear()
-        if (
-            self.volunteers
-            or not self.goal.exists()
-            or state.syntax.free_for != self.goal.task.index
-        ):
-            self.walk(state, said)
-        else:
+        free = self.goal.exists() and state.syntax.free_for == self.goal.task.index
+        if free and not self.volunteers and self.traits.eagerness == 0:
             self.say_what_is_due(said)
+        else:
+            self.walk(state, said)
         if said.size == 0:
             # What the syntax cannot express reaches the service as a mumble (their footnote 6).
             said.only(Kind.MUMBLE)
@@ -86,7 +85,8 @@ class Speaker:
         odds = self.by_point[point.index].at(state)
         steering = point.nested and self.has_way_to_due(point)
         may_skip = point.optional and (not steering or self.leads_to_due(point.null))
-        if may_skip and not self.dice.happens(odds.total):
+        eagerness = self.traits.eagerness if point.options[0].kind == Kind.INFORM else 0.0
+        if may_skip and not self.dice.happens(odds.total + (1 - odds.total) * eagerness):
             return point.null
         return self.choose_by_weight(point, odds, steering, may_skip)
 

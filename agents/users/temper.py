@@ -5,6 +5,7 @@ from __future__ import annotations
 from dialogsim.agents.choices import OddsByState
 from dialogsim.agents.dice import Dice
 from dialogsim.agents.prompt import Prompt
+from dialogsim.agents.traits import Traits
 from dialogsim.domains.acts import Kind
 from dialogsim.domains.parts import part
 
@@ -17,10 +18,11 @@ class Temper:
     """Giving up, and Scheffler and Young's "Initial" and "Confused" choice points."""
 
     dice: Dice
+    traits: Traits
     confusion: OddsByState
     confused_kinds: list[Kind]
     helped: float
-    patience: int
+    patience: float
     prefers_operator: bool
     hang_up: float
     operator: float
@@ -34,14 +36,14 @@ class Temper:
         """A command to say in place of an answer, or NOTHING."""
         self.turns += 1
         if not satisfied:
-            if self.turns > self.patience:
+            if self.turns > self.patience * self.traits.patience_scale + 0.5:
                 return self.give_up()
             if self.operator_requests > 0 or self.dice.happens(self.operator):
                 return self.ask_for_operator()
             if self.dice.happens(self.hang_up):
                 return Kind.HANG_UP
         odds = self.confusion.at(prompt.state)
-        chance = odds.total
+        chance = odds.total * prompt.state.error_scale
         for _ in range(min(prompt.guidance, MOST_GUIDANCE)):
             chance *= 1 - self.helped
         if self.dice.goes_wrong(chance):

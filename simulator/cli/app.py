@@ -5,13 +5,23 @@ import json
 import logging
 import shlex
 from pathlib import Path
-from typing import Annotated, Any, Literal
+from typing import Annotated, Literal
 
 import typer
 
 import dialogsim
-from dialogsim.cli import terminal
-from dialogsim.domains.mistakes import InputError, Text
+from dialogsim.cli import studying, terminal
+from dialogsim.cli.options import (
+    AsJson,
+    Assignments,
+    Engine,
+    Force,
+    Seed,
+    StudyArgument,
+    list_written,
+    overrides_from,
+)
+from dialogsim.domains.mistakes import InputError
 
 BAD_INPUT = 2
 
@@ -23,20 +33,6 @@ app = typer.Typer(
     rich_markup_mode=None,
 )
 importers = typer.Typer(help="Make domains from other formats.", no_args_is_help=True)
-
-StudyArgument = Annotated[
-    str, typer.Argument(metavar="STUDY", help="A study file, a domain file or a bundled name.")
-]
-Seed = Annotated[str | None, typer.Option(metavar="N", help="In place of the study's seed.")]
-Assignments = Annotated[
-    list[str] | None,
-    typer.Option("--set", metavar="PATH=VALUE", help="Change a setting, as in channel.lost=0.1."),
-]
-Engine = Annotated[
-    Literal["auto", "mesa", "compiled"], typer.Option(help="Both engines give the same calls.")
-]
-AsJson = Annotated[bool, typer.Option("--json", help="Print JSON, and nothing else.")]
-Force = Annotated[bool, typer.Option("--force", help="Replace files that exist.")]
 
 
 def _show_version(wanted: bool) -> None:
@@ -56,43 +52,8 @@ def _options(
     pass
 
 
-@app.command()
-def run(
-    study: StudyArgument,
-    dialogues: Annotated[str | None, typer.Option(metavar="N", help="How many calls.")] = None,
-    seed: Seed = None,
-    assignments: Assignments = None,
-    workers: Annotated[int | None, typer.Option(metavar="N", help="All cores, if absent.")] = None,
-    engine: Engine = "auto",
-    as_json: AsJson = False,
-    out: Annotated[
-        Path | None, typer.Option(metavar="DIR", help="Save the results and the study here.")
-    ] = None,
-    force: Force = False,
-) -> None:
-    """Simulate a study's calls, and print what they came to."""
-    from dialogsim.cli.tables import print_run
-    from dialogsim.domains.writing import check_free
-    from dialogsim.results.run import FILES
-
-    loaded = dialogsim.load(study, _overrides(assignments, dialogues=dialogues, seed=seed))
-    if out:
-        check_free(out, FILES, force)
-    with terminal.progress_bar(loaded.dialogues) as advance:
-        finished = dialogsim.run(loaded, workers=workers, engine=engine, progress=advance)
-    if as_json:
-        print(finished.to_json())
-    else:
-        options = [word for text in assignments or [] for word in ("--set", text)]
-        options += ["--seed", seed] if seed else []
-        print_run(
-            finished, lambda index: shlex.join(["dialogsim", "replay", study, str(index), *options])
-        )
-    terminal.note(
-        f"{loaded.dialogues:,} calls in {finished.seconds:.2f} s, on the {finished.engine} engine."
-    )
-    if out:
-        _list_written(finished.save(out, force))
+for command in (studying.run, studying.optimize, studying.priorities, studying.population):
+    app.command()(command)
 
 
 @app.command()
@@ -107,7 +68,7 @@ def replay(
     """Show one call: each prompt, what was meant and what was heard."""
     from dialogsim.cli.transcripts import print_transcript
 
-    loaded = dialogsim.load(study, _overrides(assignments, seed=seed))
+    loaded = dialogsim.load(study, overrides_from(assignments, seed=seed))
     transcript = dialogsim.replay(loaded, index, engine=engine)
     if as_json:
         print(json.dumps(dataclasses.asdict(transcript), indent=2))
@@ -118,7 +79,7 @@ def replay(
 @app.command()
 def validate(study: StudyArgument, assignments: Assignments = None) -> None:
     """Check a study or a domain, and list every mistake."""
-    dialogsim.load(study, _overrides(assignments))
+    dialogsim.load(study, overrides_from(assignments))
     terminal.say(f"{study}: no mistakes")
 
 
@@ -132,7 +93,7 @@ def init(
 ) -> None:
     """Start a project: write a domain and a study to edit."""
     written = dialogsim.init(folder, example, force)
-    _list_written(written)
+    list_written(written)
     terminal.note(f"Next: {shlex.join(['dialogsim', 'run', str(written[-1])])}")
 
 
@@ -161,25 +122,10 @@ def sgd(
     force: Force = False,
 ) -> None:
     """Write a domain for each service of a Schema-Guided Dialogue schema."""
-    _list_written(dialogsim.import_sgd(schema, out, force))
+    list_written(dialogsim.import_sgd(schema, out, force))
 
 
 app.add_typer(importers, name="import")
-
-
-def _overrides(assignments: list[str] | None, **options: str | None) -> dict[str, Any]:
-    from dialogsim.configs.overrides import read_assignment
-
-    overrides: dict[str, Any] = dict(map(read_assignment, assignments or []))
-    for name, typed in options.items():
-        if typed is not None:
-            overrides[Text.at(name, f"--{name}")] = Text.at(typed, f"--{name}")
-    return overrides
-
-
-def _list_written(paths: list[Path]) -> None:
-    for path in paths:
-        terminal.note(f"Wrote {path}")
 
 
 def main() -> None:

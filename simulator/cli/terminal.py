@@ -29,7 +29,7 @@ def note(line: str) -> None:
 
 
 @contextlib.contextmanager
-def progress_bar(total: int) -> Iterator[Callable[[int], None]]:
+def progress_bar(total: int | None) -> Iterator[Callable[[int], None]]:
     """It appears with the first finished calls, and only on a terminal."""
     from rich.console import Console
     from rich.progress import Progress
@@ -45,7 +45,7 @@ def progress_bar(total: int) -> Iterator[Callable[[int], None]]:
     try:
         yield advance
     except KeyboardInterrupt:
-        note("Stopped. Nothing was saved.")
+        note("Stopped. With --out, the same command resumes from the finished points.")
         raise
     finally:
         if bar.live.is_started:

@@ -1,35 +1,50 @@
-"""The work that an engine is given: some calls of one point, and their totals."""
+"""The work that an engine is given: some calls of one point, and what is kept of them."""
 
 from __future__ import annotations
 
+from dataclasses import field
+
 from dialogsim.agents.prompt import Ending
+from dialogsim.agents.traits import TRAIT_COUNT
 from dialogsim.dialogue import Dialogue
 from dialogsim.domains.parts import part
+from dialogsim.point import Point
+from dialogsim.record import Record
 from dialogsim.results.tally import Tally
-from dialogsim.study import Point
 
 
 @part
 class Batch:
     dialogue: Dialogue
+    record: Record
     tally: Tally
+    counts_transitions: bool
+    # An engine supplies these for each piece of work.
+    callers: list[float] = field(default_factory=list)  # each call's traits, if they are given
+    traced: list[int] = field(default_factory=list)  # the fields to keep of each call
+    trace: list[float] = field(default_factory=list)  # by field, and then by call
 
     @staticmethod
     def of(point: Point) -> Batch:
-        return Batch(point.new_dialogue(), Batch.new_tally(point))
-
-    @staticmethod
-    def new_tally(point: Point) -> Tally:
-        settings = point.settings
-        return Tally.empty(len(settings.users), len(settings.scenarios), len(point.domain.tasks))
+        record = point.new_record()
+        return Batch(record.dialogue, record, Tally.for_point(point), point.settings.transitions)
 
     def play(self, first: int, stop: int, pausing: bool) -> None:
         """Play the calls with these indexes. With `pausing`, take just the next turn."""
         dialogue = self.dialogue
         for index in range(first, stop):
+            if len(self.callers) > 0:
+                start = (index - first) * TRAIT_COUNT
+                dialogue.traits.adopt(self.callers[start : start + TRAIT_COUNT])
             if dialogue.ending != Ending.NOT_YET:
                 dialogue.begin(index)
             while dialogue.step():
+                if self.counts_transitions:
+                    self.tally.transitions.watch(dialogue)
                 if pausing:
                     return
-            self.tally.add(dialogue, index)
+            self.tally.add(self.record, index)
+            for row in range(len(self.traced)):
+                self.trace[row * (stop - first) + index - first] = self.record.value(
+                    self.traced[row]
+                )

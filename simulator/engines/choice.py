@@ -2,13 +2,12 @@
 
 import functools
 import logging
-from collections.abc import Callable, Iterator
-from typing import Literal, NamedTuple, Protocol, get_args
+from collections.abc import Callable
+from typing import Literal, NamedTuple, get_args
 
-from dialogsim.dialogue import Dialogue
 from dialogsim.domains.mistakes import InputError, advice, shorten
-from dialogsim.results.totals import Totals
-from dialogsim.study import Point
+from dialogsim.engines.engine import Engine
+from dialogsim.point import Point
 
 EngineName = Literal["auto", "mesa", "compiled"]
 
@@ -16,14 +15,6 @@ NOT_WORTH_LOADING = 200  # dialogues, which Python plays faster than Numba is im
 NOT_WORTH_COMPILING = 10_000
 
 log = logging.getLogger("dialogsim")
-
-
-class Engine(Protocol):
-    def total(self, calls: range) -> Totals:
-        """Play the calls with these indexes."""
-
-    def turns(self, index: int) -> Iterator[Dialogue]:
-        """Play one call, and show the dialogue after each turn."""
 
 
 class Choice(NamedTuple):

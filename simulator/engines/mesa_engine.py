@@ -1,7 +1,6 @@
 """Runs the parts as Python, inside a Mesa model."""
 
-import functools
-from collections.abc import Iterator, Mapping
+from collections.abc import Iterator, Mapping, Sequence
 from typing import Any
 
 import mesa
@@ -12,8 +11,11 @@ from dialogsim.agents.prompt import Ending
 from dialogsim.configs.sources import Source
 from dialogsim.dialogue import Dialogue
 from dialogsim.engines.batch import Batch
+from dialogsim.engines.engine import NO_CALLERS, Numbers
+from dialogsim.point import Point
+from dialogsim.results.tally import Tally
 from dialogsim.results.totals import Totals
-from dialogsim.study import Point, Study, load
+from dialogsim.study import Study, load
 
 
 class CallModel(mesa.Model):
@@ -33,13 +35,13 @@ class CallModel(mesa.Model):
         dialogue.manager = as_agent(dialogue.manager, self)
         dialogue.users = [as_agent(user, self) for user in dialogue.users]
         self.calls = 0
-        names = point.user_names
+        names = point.settings.user_names
         self.datacollector = mesa.DataCollector(
             {
                 "user": lambda _: names[dialogue.user_type],
-                "success": lambda _: dialogue.judge.success(),
+                "success": lambda _: dialogue.judge.success,
                 "turns": lambda _: dialogue.judge.turns,
-                "efficiency": lambda _: dialogue.judge.efficiency(),
+                "efficiency": lambda _: dialogue.judge.efficiency,
                 "ending": lambda _: dialogue.ending.name.lower(),
             }
         )
@@ -52,25 +54,24 @@ class CallModel(mesa.Model):
 
 class MesaEngine:
     def __init__(self, point: Point) -> None:
-        self.point = point
+        self.point, self.model = point, CallModel(point)
+        self.model.datacollector = mesa.DataCollector()  # the tally is enough
 
-    def __reduce__(self) -> tuple[Any, ...]:
-        return MesaEngine, (self.point,)
-
-    @functools.cached_property
-    def model(self) -> CallModel:
-        return CallModel(self.point)
-
-    def total(self, calls: range) -> Totals:
-        model = self.model
-        model.calls, model.batch.tally = calls.start, Batch.new_tally(self.point)
-        model.datacollector = mesa.DataCollector()  # the tally is enough
-        for _ in calls:
+    def play(
+        self, calls: range, traced: Sequence[int] = (), callers: Numbers = NO_CALLERS
+    ) -> tuple[Totals, Numbers]:
+        model, batch = self.model, self.model.batch
+        model.calls, batch.tally = calls.start, Tally.for_point(self.point)
+        batch.traced, batch.trace = list(traced), [0.0] * len(traced)
+        trace = np.empty((len(traced), len(calls)))
+        for position in range(len(calls)):
+            batch.callers = callers[position].tolist() if len(callers) else []
             model.step()
-        return Totals.of(np.array(model.batch.tally.rows), model.batch.tally.examples)
+            trace[:, position] = batch.trace
+        return Totals.of(batch.tally, lambda values: values), trace
 
     def turns(self, index: int) -> Iterator[Dialogue]:
-        batch = CallModel(self.point).batch
+        batch = self.model.batch
         while True:
             batch.play(index, index + 1, True)
             yield batch.dialogue

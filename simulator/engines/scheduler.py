@@ -1,78 +1,133 @@
-"""Shares a study's calls out among workers."""
+"""Shares calls out among workers: threads, processes, or a Dask cluster."""
 
+from __future__ import annotations
+
+import contextlib
+import functools
 import signal
-import time
-from collections.abc import Callable, Iterator
-from concurrent.futures import FIRST_COMPLETED, Executor, Future, ThreadPoolExecutor, wait
+from collections import deque
+from collections.abc import Callable, Iterable, Iterator
+from concurrent.futures import Executor, Future, ThreadPoolExecutor, wait
+from dataclasses import dataclass
 
 import loky
 
-from dialogsim.engines.choice import Choice, Engine
+from dialogsim.domains.mistakes import InputError
+from dialogsim.engines.choice import Choice, EngineName, choose_engine
+from dialogsim.engines.jobs import Crew, Order, Outcome, pack, work_elsewhere
 from dialogsim.results.tally import MOST_CALLS
-from dialogsim.results.totals import Totals
-from dialogsim.study import Study
 
-# Short enough for Ctrl-C and the progress bar, long enough to hide the cost of a job.
-JOB_SECONDS = {"compiled": 0.05, "mesa": 0.5}
-FIRST_JOB = 50
+MOST_WORKERS = 1_024
 NOT_WORTH_PROCESSES = 10_000  # dialogues
+SMALLEST_JOB = 50
+
+Job = Callable[[range], tuple[Outcome, float]]
 
 
+@dataclass(frozen=True)
+class Resources:
+    """What to run on. None of it changes a result."""
+
+    engine: EngineName = "auto"
+    workers: int | None = None
+    scheduler: str | None = None
+    progress: Callable[[int], None] | None = None
+
+    def report(self, calls: int) -> None:
+        if self.progress:
+            self.progress(calls)
+
+    @contextlib.contextmanager
+    def open(self, dialogues: int) -> Iterator[Scheduler]:
+        """Start the workers for about so many dialogues."""
+        if self.workers is not None and not 1 <= self.workers <= MOST_WORKERS:
+            raise InputError(f"workers: must be from 1 to {MOST_WORKERS}, not {self.workers}")
+        if self.scheduler:
+            name: EngineName = "mesa" if self.engine == "mesa" else "compiled"
+            with _cluster(self.scheduler) as (executor, threads):
+                yield Scheduler(executor, self.workers or threads, name, None, self.report)
+            return
+        choice, workers = choose_engine(self.engine, dialogues), self.workers or loky.cpu_count()
+        if choice.name == "mesa" and dialogues <= NOT_WORTH_PROCESSES:
+            workers = 1
+        if choice.name == "compiled" or workers == 1:
+            with ThreadPoolExecutor(workers) as executor:
+                yield Scheduler(executor, workers, choice.name, choice, self.report)
+            return
+        # Unlike multiprocessing, loky does not run the user's script again in each worker.
+        deaf = {"initializer": signal.signal, "initargs": (signal.SIGINT, signal.SIG_IGN)}
+        with loky.ProcessPoolExecutor(workers, **deaf) as executor:
+            yield Scheduler(executor, workers, choice.name, None, self.report)
+
+
+@dataclass
 class Scheduler:
     """Jobs are sized by how long they take. Totals do not depend on how the calls are split."""
 
-    def __init__(self, choice: Choice, study: Study, workers: int | None) -> None:
-        self.choice, self.points = choice, study.points
-        self.workers = workers or loky.cpu_count()
-        if choice.name == "mesa" and study.dialogues <= NOT_WORTH_PROCESSES:
-            self.workers = 1
-        self.job_size = FIRST_JOB
+    executor: Executor
+    workers: int
+    engine: EngineName
+    local: Choice | None  # when the workers are threads of this process
+    progress: Callable[[int], None]
+    job_size: int = SMALLEST_JOB  # in calls at one point
 
-    def run(self, progress: Callable[[int], None]) -> list[Totals]:
-        totals: dict[int, Totals] = {}
-        running: dict[Future[tuple[Totals, float]], tuple[int, range]] = {}
+    def fill(self, orders: Iterable[Order]) -> Iterator[Outcome]:
+        """Each order's outcome, in turn, while the workers go on with the next."""
+        running: deque[tuple[Future[tuple[Outcome, float]], bool]] = deque()
+        so_far: Outcome | None = None
+        jobs = self.jobs(orders)
+        try:
+            while True:
+                while len(running) < 2 * self.workers and (job := next(jobs, None)):
+                    work, calls, is_last = job
+                    running.append((self.executor.submit(work, calls), is_last))
+                if not running:
+                    return
+                if wait([running[0][0]], timeout=1).done:  # on Windows, Ctrl-C waits for a timeout
+                    future, is_last = running.popleft()
+                    outcome = self.take(*future.result())
+                    so_far = so_far + outcome if so_far else outcome
+                    if is_last:
+                        yield so_far
+                        so_far = None
+        finally:
+            for future, _ in running:
+                future.cancel()
 
-        def collect() -> None:
-            for future in wait(running, timeout=1, return_when=FIRST_COMPLETED).done:
-                (number, calls), (total, seconds) = running.pop(future), future.result()
-                totals[number] = totals[number] + total if number in totals else total
-                self.resize(len(calls), seconds)
-                progress(len(calls))
+    def jobs(self, orders: Iterable[Order]) -> Iterator[tuple[Job, range, bool]]:
+        for order in orders:
+            work: Job
+            if self.local:
+                work = Crew(self.local, order.points, order.paired).work
+            else:
+                work = functools.partial(work_elsewhere, pack(self.engine, order))
+            left = order.calls
+            while left:
+                size = max(self.job_size // len(order.points), SMALLEST_JOB)
+                calls, left = left[:size], left[size:]
+                yield work, calls, not left
 
-        with self.executor() as executor:
-            try:
-                for number, engine, calls in self.jobs():
-                    running[executor.submit(_timed, engine, calls)] = number, calls
-                    while len(running) > self.workers:
-                        collect()
-                while running:
-                    collect()
-            finally:
-                for future in running:
-                    future.cancel()
-        return [totals[number] for number in range(len(self.points))]
-
-    def jobs(self) -> Iterator[tuple[int, Engine, range]]:
-        for number, point in enumerate(self.points):
-            engine, calls = self.choice.for_point(point), range(0)
-            while calls.stop < point.settings.dialogues:
-                calls = range(calls.stop, min(calls.stop + self.job_size, point.settings.dialogues))
-                yield number, engine, calls
-
-    def resize(self, calls: int, seconds: float) -> None:
-        fitting = int(calls * JOB_SECONDS[self.choice.name] / max(seconds, 1e-6))
-        self.job_size = min(max(fitting, FIRST_JOB), MOST_CALLS)
-
-    def executor(self) -> Executor:
-        if self.choice.name == "compiled" or self.workers == 1:
-            return ThreadPoolExecutor(self.workers)
-        # Unlike multiprocessing, loky does not run the user's script again in each worker.
-        pool: Executor = loky.ProcessPoolExecutor(
-            self.workers, initializer=signal.signal, initargs=(signal.SIGINT, signal.SIG_IGN)
-        )
-        return pool
+    def take(self, outcome: Outcome, seconds: float) -> Outcome:
+        calls = outcome.dialogues * len(outcome.totals)
+        # Short enough for Ctrl-C and the progress bar, long enough to hide the cost of a job.
+        wanted = 0.1 if self.local else 0.5
+        self.job_size = min(int(calls * wanted / max(seconds, 1e-6)), MOST_CALLS)
+        self.progress(calls)
+        return outcome
 
 
-def _timed(engine: Engine, calls: range) -> tuple[Totals, float]:
-    start = time.perf_counter()
-    return engine.total(calls), time.perf_counter() - start
+@contextlib.contextmanager
+def _cluster(address: str) -> Iterator[tuple[Executor, int]]:
+    try:
+        from distributed import Client
+    except ImportError:
+        raise InputError(
+            "a cluster needs Dask; in dialogsim's folder: pip install '.[dask]'"
+        ) from None
+    try:
+        client = Client(address, set_as_default=False)
+    except (OSError, ValueError) as error:
+        raise InputError(f"{address}: no Dask scheduler answers: {error}") from None
+    with client:
+        # Dask runs a job again when its worker dies, and a job gives the same outcome anywhere.
+        yield client.get_executor(pure=False), max(sum(client.nthreads().values()), 1)

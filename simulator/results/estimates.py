@@ -6,7 +6,8 @@ from dataclasses import dataclass
 from scipy.special import ndtri, stdtrit
 
 _QUANTILE = 0.975
-_NORMAL = float(ndtri(_QUANTILE))
+NORMAL_QUANTILE = float(ndtri(_QUANTILE))
+_POWER = float(ndtri(0.8))
 
 
 @dataclass(frozen=True)
@@ -17,15 +18,37 @@ class Estimate:
     low: float | None = None
     high: float | None = None
 
+    @property
+    def margin(self) -> float | None:
+        """The greater distance from the mean to an end of the interval."""
+        if self.mean is None or self.low is None or self.high is None:
+            return None
+        return max(self.mean - self.low, self.high - self.mean)
+
+
+@dataclass(frozen=True)
+class Difference:
+    """A difference between two strategies on the same callers, and its 95% interval."""
+
+    mean: float
+    low: float | None
+    high: float | None
+    settled: bool
+    """Whether the interval leaves out zero."""
+    dialogues_needed: int | None
+    """If not, the calls that would settle a difference of this size four times in five."""
+
 
 def rate(events: int, trials: int) -> Estimate:
     """Wilson's interval, which is not empty at a rate of zero or one."""
     if not trials:
         return Estimate()
-    square = _NORMAL**2
+    square = NORMAL_QUANTILE**2
     centre = (events + square / 2) / (trials + square)
     spread = (
-        _NORMAL * math.sqrt(events * (trials - events) / trials + square / 4) / (trials + square)
+        NORMAL_QUANTILE
+        * math.sqrt(events * (trials - events) / trials + square / 4)
+        / (trials + square)
     )
     return Estimate(
         events / trials,
@@ -51,9 +74,36 @@ def ratio(
     return _student(above / below, residuals / below**4, count if below > 1 else 1, math.inf)
 
 
+def paired(centre: float, count: int, total: int, squares: int, unit: float | None) -> Difference:
+    """From the sum and the sum of squares of the calls' differences, in whole units.
+
+    For rates, which have no unit, Bonett and Price (2012) add a call to each side, so that the
+    interval is not empty when no call differed.
+    """
+    if count < 2:
+        return Difference(centre, None, None, False, None)
+    if unit is None:
+        middle = total / (count + 2)
+        spread = NORMAL_QUANTILE * math.sqrt(
+            ((squares + 2) / (count + 2) - middle**2) / (count + 2)
+        )
+    else:
+        middle = centre
+        spread = unit * _spread((squares * count - total * total) / count**3, count)
+    settled = abs(middle) > spread
+    needed = None
+    if centre and not settled:
+        needed = math.ceil(count * (spread * (1 + _POWER / NORMAL_QUANTILE) / centre) ** 2)
+    return Difference(centre, middle - spread, middle + spread, settled, needed)
+
+
+def _spread(biased_variance: float, count: int) -> float:
+    error = math.sqrt(max(biased_variance, 0) * count / (count - 1))
+    return float(stdtrit(count - 1, _QUANTILE)) * error
+
+
 def _student(centre: float, biased_variance: float, count: int, most: float) -> Estimate:
     if count < 2:
         return Estimate(centre)
-    error = math.sqrt(max(biased_variance, 0) * count / (count - 1))
-    spread = float(stdtrit(count - 1, _QUANTILE)) * error
+    spread = _spread(biased_variance, count)
     return Estimate(centre, max(centre - spread, 0.0), min(centre + spread, most))

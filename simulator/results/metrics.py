@@ -1,14 +1,29 @@
 """What a study measures, overall and for each group of calls."""
 
+from __future__ import annotations
+
 from collections.abc import Sequence
 from dataclasses import dataclass
 from typing import Any
 
+import numpy as np
+from numpy.typing import NDArray
+
 from dialogsim.agents.prompt import Ending
+from dialogsim.aims import PERCENTILES, Figure
+from dialogsim.configs.analysis import PriceSettings
+from dialogsim.point import Point
 from dialogsim.results.estimates import Estimate, mean, rate, ratio
-from dialogsim.results.tally import EFFICIENCY_UNITS, WRONG_TRANSACTION, Column
+from dialogsim.results.tally import (
+    EFFICIENCY_BINS,
+    EFFICIENCY_UNITS,
+    OWN_METRICS,
+    WRONG_TRANSACTION,
+    Column,
+)
 from dialogsim.results.totals import Totals
-from dialogsim.study import Point
+from dialogsim.results.transitions import Transitions, transitions_from
+from dialogsim.results.verdicts import Verdict, judge_goal
 
 
 @dataclass(frozen=True)
@@ -20,31 +35,66 @@ class Group:
 
 
 @dataclass(frozen=True)
-class Result(Group):
+class Distributed(Group):
+    """A group with, for `turns` and `efficiency`, the calls at each value and the percentiles."""
+
+    distributions: dict[str, dict[float, int]]
+    percentiles: dict[str, dict[int, float]]
+
+
+@dataclass(frozen=True)
+class Result(Distributed):
     """All the calls of one point of a study."""
 
     parameters: dict[str, Any]
-    by_user: dict[str, Group]
+    seed: int
+    by_user: dict[str, Distributed]
     by_scenario: dict[str, Group]
     by_task: dict[str, Group]
     endings: dict[str, int]
     failed: dict[str, list[int]]
     """The indexes of the first failed calls, by cause, for `replay`."""
+    transitions: Transitions | None
+    goals: dict[str, Verdict]
+
+    @property
+    def meets_goals(self) -> bool:
+        return all(verdict.holds for verdict in self.goals.values())
+
+    def figure(self, figure: Figure) -> Estimate:
+        groups: dict[str, Group] = {**self.by_task, **self.by_scenario, **self.by_user}
+        group = self if figure.group is None else groups[figure.group]
+        if figure.name in group.metrics:
+            return group.metrics[figure.name]
+        assert isinstance(group, Distributed)
+        name, _, share = figure.name.rpartition("_p")
+        return Estimate(group.percentiles[name].get(int(share)))
+
+
+def overall_metrics(point: Point, totals: Totals) -> dict[str, Estimate]:
+    return _group(totals.rows[: len(totals.turns)].sum(axis=0), point).metrics
 
 
 def summarise(point: Point, totals: Totals) -> Result:
-    overall = totals.rows[: len(point.user_names)].sum(axis=0)
+    settings, tasks = point.settings, point.domain.tasks
+    overall = totals.rows[: len(settings.users)].sum(axis=0)
     rows = iter(totals.rows)
-    by_user, by_scenario, by_task = (
-        {name: _group(next(rows)) for name in names}
-        for names in (point.user_names, point.scenario_names, list(point.domain.tasks))
+    histograms = zip(settings.user_names, totals.turns, totals.efficiencies, strict=True)
+    by_user = {name: _distributed(_group(next(rows), point), *own) for name, *own in histograms}
+    by_scenario, by_task = (
+        {name: _group(next(rows), point) for name in names}
+        for names in (settings.scenario_names, list(tasks))
     )
-    endings = {ending: ending.name.lower() for ending in Ending if ending != Ending.NOT_YET}
-    causes = {WRONG_TRANSACTION: "wrong_transaction"} | {int(end): endings[end] for end in endings}
-    causes[Ending.COMPLETED] = "goal_not_met"
-    return Result(
-        **vars(_group(overall)),
+    endings = {int(ending): ending.name.lower() for ending in Ending if ending != Ending.NOT_YET}
+    causes = {WRONG_TRANSACTION: "wrong_transaction"} | endings | {Ending.COMPLETED: "goal_not_met"}
+    slots = len(next(iter(tasks.values())).slots) if len(tasks) == 1 else None
+    whole = _distributed(
+        _group(overall, point), totals.turns.sum(axis=0), totals.efficiencies.sum(axis=0)
+    )
+    result = Result(
+        **vars(whole),
         parameters=point.parameters,
+        seed=settings.seed,
         by_user=by_user,
         by_scenario=by_scenario,
         by_task=by_task,
@@ -52,18 +102,42 @@ def summarise(point: Point, totals: Totals) -> Result:
         failed={
             name: totals.examples[cause] for cause, name in causes.items() if totals.examples[cause]
         },
+        transitions=transitions_from(totals.transitions.tolist(), slots)
+        if settings.transitions
+        else None,
+        goals={},
     )
+    for name, condition in point.aims.goals.items():
+        result.goals[name] = judge_goal(condition, lambda at: result.figure(point.aims.figures[at]))
+    return result
 
 
-def _group(row: Sequence[int]) -> Group:
+def _distributed(group: Group, turns: NDArray[Any], efficiencies: NDArray[Any]) -> Distributed:
+    distributions, percentiles = {}, {}
+    for name, counts in (("turns", turns), ("efficiency", efficiencies)):
+        bins = np.flatnonzero(counts)
+        values = (bins if name == "turns" else bins / EFFICIENCY_BINS).tolist()
+        distributions[name] = dict(zip(values, counts[bins].tolist(), strict=True))
+        marks = np.searchsorted(
+            100 * np.cumsum(counts[bins]), np.multiply(PERCENTILES, group.dialogues)
+        )
+        percentiles[name] = {
+            share: values[at] for share, at in zip(PERCENTILES, marks, strict=True) if values
+        }
+    return Distributed(group.dialogues, group.metrics, distributions, percentiles)
+
+
+def _group(row: Sequence[int], point: Point) -> Group:
     calls = row[Column.CALLS]
 
-    def ended(ending: Ending) -> Estimate:
-        return rate(row[Column.ENDINGS + ending], calls)
+    def share(column: int) -> Estimate:
+        return rate(row[column], calls)
 
-    efficiency = row[Column.EFFICIENCY], row[Column.EFFICIENCY_SQUARED]
+    efficiency = (
+        row[at] / EFFICIENCY_UNITS for at in (Column.EFFICIENCY, Column.EFFICIENCY_SQUARED)
+    )
     metrics = {
-        "success": rate(row[Column.SUCCESSES], calls),
+        "success": share(Column.SUCCESSES),
         "turns": mean(row[Column.TURNS], row[Column.TURNS_SQUARED], calls),
         "turns_per_goal": ratio(
             above=row[Column.GOAL_TURNS],
@@ -76,15 +150,38 @@ def _group(row: Sequence[int]) -> Group:
         "turns_to_exit": mean(
             row[Column.EXIT_TURNS], row[Column.EXIT_TURNS_SQUARED], row[Column.EXITS]
         ),
-        "efficiency": mean(
-            efficiency[0] / EFFICIENCY_UNITS, efficiency[1] / EFFICIENCY_UNITS, calls, 1.0
-        ),
-        "confused": rate(row[Column.CONFUSED], calls),
-        "contained": rate(row[Column.CONTAINED], calls),
-        "hang_ups": ended(Ending.HUNG_UP),
-        "wrong_transactions": rate(row[Column.WRONG_TRANSACTIONS], calls),
-        "dialogue_failures": ended(Ending.DIALOGUE_FAILURE),
-        "backend_failures": rate(row[Column.BACKEND_FAILURES], calls),
-        "turn_limit": ended(Ending.TURN_LIMIT),
+        "efficiency": mean(next(efficiency), next(efficiency), calls, 1.0),
+        "confused": share(Column.CONFUSED),
+        "contained": rate(calls - row[Column.HANDED_OVER], calls),
+        "hang_ups": share(Column.ENDINGS + Ending.HUNG_UP),
+        "wrong_transactions": share(Column.WRONG_TRANSACTIONS),
+        "dialogue_failures": share(Column.ENDINGS + Ending.DIALOGUE_FAILURE),
+        "backend_failures": share(Column.BACKEND_FAILURES),
+        "turn_limit": share(Column.ENDINGS + Ending.TURN_LIMIT),
+        "acceptable_turns": share(Column.ACCEPTABLE_TURNS),
+        "acceptable_efficiency": share(Column.ACCEPTABLE_EFFICIENCY),
+        "satisfied": share(Column.SATISFIED),
     }
-    return Group(calls, metrics)
+    if point.settings.prices:
+        metrics["cost"] = _cost(row, point.settings.prices)
+    own = {name: share(OWN_METRICS + number) for number, name in enumerate(point.settings.metrics)}
+    return Group(calls, metrics | own)
+
+
+def _cost(row: Sequence[int], prices: PriceSettings) -> Estimate:
+    """Cost is linear in turns, hand-over and wrong transaction, so their moments give its own."""
+    turn, hand_over, wrong = prices.turn, prices.hand_over, prices.wrong_transaction
+    total = (
+        turn * row[Column.TURNS]
+        + hand_over * row[Column.HANDED_OVER]
+        + wrong * row[Column.WRONG_CALLS]
+    )
+    squares = (
+        turn**2 * row[Column.TURNS_SQUARED]
+        + hand_over**2 * row[Column.HANDED_OVER]
+        + wrong**2 * row[Column.WRONG_CALLS]
+        + 2 * turn * hand_over * row[Column.TURNS_IF_HANDED_OVER]
+        + 2 * turn * wrong * row[Column.TURNS_IF_WRONG]
+        + 2 * hand_over * wrong * row[Column.HANDED_OVER_AND_WRONG]
+    )
+    return mean(total, squares, row[Column.CALLS])

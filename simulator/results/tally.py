@@ -12,9 +12,13 @@ from dialogsim.agents.prompt import Ending
 from dialogsim.dialogue import Dialogue
 from dialogsim.domains.acts import NONE
 from dialogsim.domains.parts import part
+from dialogsim.point import Point
+from dialogsim.record import Record
+from dialogsim.results.transitions import STANDINGS, TransitionCounter
 
 EFFICIENCY_UNITS = 2**40
-MOST_CALLS = 2**20
+EFFICIENCY_BINS = 100
+MOST_CALLS = 2**19
 """In one tally, whose sums have 64 bits."""
 
 EXAMPLES_OF_EACH_CAUSE = 3
@@ -27,7 +31,7 @@ class Column(IntEnum):
     SUCCESSES = 1
     WRONG_TRANSACTIONS = 2
     CONFUSED = 3
-    CONTAINED = 4
+    BACKEND_FAILURES = 4
     TURNS = 5
     TURNS_SQUARED = 6
     EFFICIENCY = 7
@@ -40,11 +44,18 @@ class Column(IntEnum):
     EXITS = 14
     EXIT_TURNS = 15
     EXIT_TURNS_SQUARED = 16
-    BACKEND_FAILURES = 17
-    ENDINGS = 18  # one column for each, from here on
+    ACCEPTABLE_TURNS = 17
+    ACCEPTABLE_EFFICIENCY = 18
+    SATISFIED = 19
+    HANDED_OVER = 20
+    WRONG_CALLS = 21  # with any wrong transaction, even in a task's row
+    TURNS_IF_HANDED_OVER = 22
+    TURNS_IF_WRONG = 23
+    HANDED_OVER_AND_WRONG = 24
+    ENDINGS = 25  # one column for each, from here on
 
 
-WIDTH = Column.ENDINGS + len(Ending)
+OWN_METRICS = Column.ENDINGS + len(Ending)
 
 
 @part
@@ -54,44 +65,68 @@ class Tally:
     rows: list[list[int]]
     first_scenario: int
     first_task: int
+    turns: list[list[int]]  # histograms, by user type
+    efficiencies: list[list[int]]
+    transitions: TransitionCounter
     examples: list[int]  # the first failed calls, for each cause
     last_counted: list[int]  # by task: the last call that went into its row
+    own: list[bool]  # the study's own metrics, for the call being added
 
     @staticmethod
-    def empty(users: int, scenarios: int, tasks: int) -> Tally:
-        rows = [[0] * WIDTH for _ in range(users + scenarios + tasks)]
-        examples = [NONE] * (EXAMPLES_OF_EACH_CAUSE * (WRONG_TRANSACTION + 1))
-        return Tally(rows, users, users + scenarios, examples, [NONE] * tasks)
+    def for_point(point: Point) -> Tally:
+        settings, users, tasks = point.settings, len(point.settings.users), len(point.domain.tasks)
+        first_task = users + len(settings.scenarios)
+        return Tally(
+            rows=[[0] * (OWN_METRICS + len(settings.metrics)) for _ in range(first_task + tasks)],
+            first_scenario=users,
+            first_task=first_task,
+            turns=[[0] * (settings.turn_limit + 1) for _ in range(users)],
+            efficiencies=[[0] * (EFFICIENCY_BINS + 1) for _ in range(users)],
+            transitions=TransitionCounter([0] * STANDINGS**2),
+            examples=[NONE] * (EXAMPLES_OF_EACH_CAUSE * (WRONG_TRANSACTION + 1)),
+            last_counted=[NONE] * tasks,
+            own=[False] * len(settings.metrics),
+        )
 
-    def add(self, dialogue: Dialogue, index: int) -> None:
-        self.add_to_row(dialogue.user_type, dialogue, NONE)
+    def add(self, record: Record, index: int) -> None:
+        dialogue, judge = record.dialogue, record.dialogue.judge
+        for number in range(len(self.own)):
+            self.own[number] = record.conditions[number + 1].holds(record)
+        self.turns[dialogue.user_type][judge.turns] += 1
+        self.efficiencies[dialogue.user_type][int(judge.efficiency * EFFICIENCY_BINS + 0.5)] += 1
+        self.add_to_row(dialogue.user_type, record, NONE)
         if dialogue.demand.scenario != NONE:
-            self.add_to_row(self.first_scenario + dialogue.demand.scenario, dialogue, NONE)
+            self.add_to_row(self.first_scenario + dialogue.demand.scenario, record, NONE)
         for goal in dialogue.goals.all():
             task = goal.task.index
             if self.last_counted[task] != index:
                 self.last_counted[task] = index
-                self.add_to_row(self.first_task + task, dialogue, task)
-        if not dialogue.judge.success():
-            wrong = dialogue.judge.wrong_transaction
-            self.keep_example(WRONG_TRANSACTION if wrong else dialogue.ending.value, index)
+                self.add_to_row(self.first_task + task, record, task)
+        if not judge.success:
+            cause = WRONG_TRANSACTION if judge.wrong_transaction else dialogue.ending.value
+            self.keep_example(cause, index)
 
-    def add_to_row(self, number: int, dialogue: Dialogue, task: int) -> None:
-        row, judge = self.rows[number], dialogue.judge
+    def add_to_row(self, number: int, record: Record, task: int) -> None:
+        row, dialogue, judge = self.rows[number], record.dialogue, record.dialogue.judge
         self.add_goals(row, dialogue, task)
+        self.add_costs(row, dialogue)
         row[Column.CALLS] += 1
         row[Column.CONFUSED] += judge.confused
         row[Column.BACKEND_FAILURES] += judge.backend_failed
-        row[Column.CONTAINED] += dialogue.is_contained()
+        row[Column.ACCEPTABLE_TURNS] += record.is_short_enough()
+        row[Column.ACCEPTABLE_EFFICIENCY] += record.is_efficient_enough()
+        row[Column.SATISFIED] += record.is_satisfying()
         row[Column.ENDINGS + dialogue.ending] += 1
         self.add_moments(row, Column.TURNS, judge.turns)
-        efficiency = judge.efficiency()
-        row[Column.EFFICIENCY] += int(efficiency * EFFICIENCY_UNITS + 0.5)
-        row[Column.EFFICIENCY_SQUARED] += int(efficiency * efficiency * EFFICIENCY_UNITS + 0.5)
+        units = judge.efficiency * EFFICIENCY_UNITS
+        row[Column.EFFICIENCY] += int(units + 0.5)
+        row[Column.EFFICIENCY_SQUARED] += int(units * judge.efficiency + 0.5)
         exit_turns = judge.turns - judge.turns_accounted
         if exit_turns > 0 and dialogue.ending == Ending.COMPLETED and not judge.wants_more():
             row[Column.EXITS] += 1
             self.add_moments(row, Column.EXIT_TURNS, exit_turns)
+        for own in range(len(self.own)):
+            row[OWN_METRICS + own] += self.own[own]
 
     def add_goals(self, row: list[int], dialogue: Dialogue, task: int) -> None:
         """A task's row judges that task's goals alone."""
@@ -105,12 +140,21 @@ class Tally:
                 success &= reached & (not goal.met_wrong_transaction)
                 wrong |= goal.met_wrong_transaction
         if task == NONE:
-            success, wrong = dialogue.judge.success(), dialogue.judge.wrong_transaction
+            success, wrong = dialogue.judge.success, dialogue.judge.wrong_transaction
         row[Column.SUCCESSES] += success
         row[Column.WRONG_TRANSACTIONS] += wrong
         self.add_moments(row, Column.GOALS, achieved)
         self.add_moments(row, Column.GOAL_TURNS, turns)
         row[Column.GOALS_BY_TURNS] += achieved * turns
+
+    def add_costs(self, row: list[int], dialogue: Dialogue) -> None:
+        turns, wrong = dialogue.judge.turns, dialogue.judge.wrong_transaction
+        row[Column.WRONG_CALLS] += wrong
+        row[Column.TURNS_IF_WRONG] += turns * wrong
+        if not dialogue.is_contained():
+            row[Column.HANDED_OVER] += 1
+            row[Column.TURNS_IF_HANDED_OVER] += turns
+            row[Column.HANDED_OVER_AND_WRONG] += wrong
 
     def add_moments(self, row: list[int], column: Column, value: int) -> None:
         row[column] += value

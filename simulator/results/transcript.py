@@ -13,7 +13,7 @@ from dialogsim.domains.acts import ABOUT_A_SLOT, ABOUT_A_TASK, NONE, Act, Kind
 from dialogsim.domains.domain import Domain
 from dialogsim.domains.intentions import Intention
 from dialogsim.domains.wording import fill
-from dialogsim.study import Point
+from dialogsim.point import Point
 
 _REMARKS = (Kind.NO_INPUT, Kind.NO_MATCH, Kind.EXPLAIN)  # their value is the attempt
 
@@ -82,13 +82,13 @@ def transcribe(point: Point, index: int, steps: Iterable[Dialogue]) -> Transcrip
     scenario = dialogue.demand.scenario
     return Transcript(
         index=index,
-        user=point.user_names[dialogue.user_type],
-        scenario=None if scenario == NONE else point.scenario_names[scenario],
+        user=point.settings.user_names[dialogue.user_type],
+        scenario=None if scenario == NONE else point.settings.scenario_names[scenario],
         goals=[namer.goal(goal) for goal in dialogue.goals.all()],
         out_of_scope=dialogue.goals.out_of_scope,
         turns=turns,
         ending=dialogue.ending.name.lower(),
-        success=dialogue.judge.success(),
+        success=dialogue.judge.success,
         wrong_transaction=dialogue.judge.wrong_transaction,
     )
 

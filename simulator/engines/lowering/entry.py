@@ -2,16 +2,14 @@
 
 import contextlib
 import functools
-import hashlib
 from collections.abc import Callable
-from pathlib import Path
 from typing import Any
 
 import numba
 from numba.core import event
 
-from dialogsim import agents, dialogue, domains
 from dialogsim.engines.batch import Batch
+from dialogsim.engines.digest import digest_of_sources
 from dialogsim.engines.lowering.members import method_at
 
 Play = Callable[[int, int, int, bool], None]
@@ -43,7 +41,7 @@ def compiled_play(before_compiling: Callable[[], None]) -> Play:
 
 @functools.cache
 def _dispatcher() -> Any:
-    sources = _digest_of_sources()
+    sources = digest_of_sources()
 
     def play(address: int, first: int, stop: int, pausing: bool) -> None:
         # Numba notices edits to this file only, but it does key its cache on a closure's values.
@@ -54,11 +52,3 @@ def _dispatcher() -> Any:
     with contextlib.suppress(RuntimeError):  # there is nowhere to write
         dispatcher.enable_caching()
     return dispatcher
-
-
-def _digest_of_sources() -> str:
-    digest = hashlib.sha256()
-    for module in (dialogue, agents, domains):
-        for path in sorted(Path(str(module.__file__)).parent.rglob("*.py")):
-            digest.update(path.read_bytes())
-    return digest.hexdigest()

@@ -85,10 +85,19 @@ class Memory:
 
     def __init__(self, image: Image) -> None:
         self.image = image
+        self.attached: list[NDArray[Any]] = []
         self.words = image.words.copy()
         self.base = self.words.ctypes.data
         self.words[image.addresses] += self.base
         self.root = self.base + image.root * WORD_BYTES
+
+    def attach(self, part: Any, **arrays: NDArray[Any]) -> None:
+        """Let a part's lists be these contiguous arrays of 64-bit numbers."""
+        start, fields = self.image.positions[id(part)], layout_of(part.__class__).fields
+        for name, array in arrays.items():
+            self.attached.append(array)  # the words hold only its address
+            at = start + fields[name].offset
+            self.words[at : at + 2] = array.ctypes.data, array.size
 
     def view(self, values: list[int]) -> NDArray[np.int64]:
         """What a list holds here."""

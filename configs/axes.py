@@ -1,0 +1,110 @@
+"""The axes of a sweep or a search: lists, ranges and named variants."""
+
+from __future__ import annotations
+
+import itertools
+import math
+from collections.abc import Iterator, Sequence
+from decimal import Decimal
+from typing import Any, NamedTuple
+
+from dialogsim.configs.analysis import RangeSettings
+from dialogsim.configs.schema import MOST_SWEEP_POINTS
+from dialogsim.domains.mistakes import Mistakes, Text, is_left_out, key_like, shorten, spelling
+from dialogsim.domains.settings import as_data
+
+VARIANT = "variant"
+
+
+class Choice(NamedTuple):
+    """One place along one or more axes."""
+
+    parameters: dict[str, Any]  # as results show it
+    changes: dict[str, Any]  # by dotted path
+
+    def __or__(self, other: Choice) -> Choice:
+        return Choice(self.parameters | other.parameters, self.changes | other.changes)
+
+
+Axis = list[Choice]
+
+
+def is_strategy(parameter: str) -> bool:
+    """Strategies are compared with each other. Other parameters are the conditions they meet."""
+    return parameter == VARIANT or spelling(parameter).partition(".")[0] == "manager"
+
+
+def read_axes(written: Any, mistakes: Mistakes) -> dict[str, Axis]:
+    """A sweep's or a search's axes. The schema reports those of the wrong shape."""
+    axes = {}
+    for path, values in written.items() if isinstance(written, dict) else []:
+        listed = _range(path, values, mistakes.at(path)) if isinstance(values, dict) else values
+        if isinstance(listed, list) and listed:
+            axes[path] = [Choice({str(path): as_data(each)}, {path: each}) for each in listed]
+            seen = [repr(choice.parameters) for choice in axes[path]]
+            if len(set(seen)) < len(seen):
+                mistakes.at(path).add("has a value twice; list each once")
+    return axes
+
+
+def read_variants(written: Any) -> dict[str, Axis]:
+    if not isinstance(written, dict) or not written:
+        return {}
+    changes: dict[str, Any] = {
+        name: {} if is_left_out(each) else each for name, each in written.items()
+    }
+    axis = [
+        Choice({VARIANT: str(name)}, each)
+        for name, each in changes.items()
+        if isinstance(each, dict)
+    ]
+    return {VARIANT: axis} if axis else {}
+
+
+def combinations(axes: Sequence[Axis], mistakes: Mistakes) -> Iterator[Choice]:
+    if (points := math.prod(map(len, axes))) > MOST_SWEEP_POINTS:
+        mistakes.add(f"has {points:,} points; the limit is {MOST_SWEEP_POINTS:,}")
+        mistakes.raise_any()
+    return map(joined, itertools.product(*axes))
+
+
+def joined(choices: Sequence[Choice]) -> Choice:
+    whole = Choice({}, {})
+    for choice in choices:
+        whole |= choice
+    return whole
+
+
+def pin_variant(document: dict[str, Any], name: Any, mistakes: Mistakes) -> dict[str, Any]:
+    variants = document.get("variants")
+    known = dict.fromkeys(variants, True) if isinstance(variants, dict) else {}
+    if not mistakes.at("variants").look_up(str(name), known, VARIANT):
+        return document
+    return document | {"variants": {key: document["variants"][key] for key in known if key == name}}
+
+
+def _range(path: str, written: dict[str, Any], mistakes: Mistakes) -> list[Any]:
+    if not any(key_like(written, key) for key in RangeSettings.key_names()):
+        example = f"{path}.{next(iter(written), 'lost')}: [a, b]"
+        mistakes.add(f"expected {{from, to, step}}, or a list under a whole path, as in {example}")
+        return []
+    settings = RangeSettings.read(written, mistakes)
+    start, span = (
+        Decimal(str(settings.start)),
+        Decimal(str(settings.to)) - Decimal(str(settings.start)),
+    )
+    if bool(settings.step) == bool(settings.points) or span <= 0:
+        mistakes.add("needs `to` above `from`, and either a `step` above 0 or `points`")
+        return []
+    steps = Decimal(settings.points - 1) if settings.points else span / Decimal(str(settings.step))
+    if steps >= MOST_SWEEP_POINTS:
+        mistakes.add(f"has {int(steps) + 1:,} points; the limit is {MOST_SWEEP_POINTS:,}")
+        return []
+    if abs(steps - round(steps)) > Decimal("1e-9"):
+        mistakes.at("step").add(
+            f"{shorten(settings.step)} does not lead from `from` to `to` evenly"
+        )
+        return []
+    numbers = (float(start + span * at / round(steps)) for at in range(round(steps) + 1))
+    origin, line = (path.origin, path.line) if isinstance(path, Text) else ("sweep", None)
+    return [Text.at(f"{number:.12g}", origin, line) for number in numbers]

@@ -1,0 +1,95 @@
+"""A front end's operating curve: the error rates that it has at each of its thresholds."""
+
+import csv
+import io
+import re
+from collections.abc import Iterator
+from pathlib import Path
+from typing import Any
+
+from dialogsim.configs.axes import Axis, Choice
+from dialogsim.configs.channels import ChannelSettings
+from dialogsim.domains.mistakes import InputError, Mistakes, Text, key_like, shorten, spelling
+from dialogsim.domains.reading import read_bytes
+from dialogsim.domains.settings import as_data
+
+THRESHOLD = "threshold"
+
+
+def read_curve(rows: Any, mistakes: Mistakes) -> Axis:
+    """The schema reports rows of the wrong shape."""
+    axis = []
+    for position, row in enumerate(rows if isinstance(rows, list) else []):
+        if not isinstance(row, dict):
+            continue
+        if (key := key_like(row, THRESHOLD)) is None or len(row) < 2:
+            mistakes.at(position).add("needs a `threshold`, and settings such as `lost`")
+            continue
+        changes = {_path(column): value for column, value in row.items() if column != key}
+        axis.append(Choice(as_data({THRESHOLD: row[key]} | changes), changes))
+    return axis
+
+
+def _path(column: str) -> str:
+    """The channel's own settings need no path."""
+    if spelling(column) not in ChannelSettings.key_names():
+        return column
+    path = f"channel.{spelling(column)}"
+    return Text.at(path, column.origin, column.line) if isinstance(column, Text) else path
+
+
+def read_csv(path: Path) -> list[dict[str, Any]]:
+    """The rows under the header that names the threshold. What is above the header is a title."""
+    try:
+        lines = io.StringIO(read_bytes(path).decode("utf-8-sig"), newline=None).readlines()
+        rows = list(_rows(path, lines))
+    except UnicodeDecodeError:
+        raise InputError(f"{path}: is not UTF-8 text; save it as CSV UTF-8") from None
+    except csv.Error as error:
+        raise InputError(f"{path}: not valid CSV: {error}") from None
+    if not rows:
+        raise InputError(
+            f"{path}:1: expected a header such as `threshold,lost,misunderstood`, and rows"
+        )
+    return rows
+
+
+def _rows(path: Path, lines: list[str]) -> Iterator[dict[str, Any]]:
+    start, separator = next(_headers(lines), (len(lines), ","))
+    reader = csv.reader(lines[start:], delimiter=separator, skipinitialspace=True)
+    header = [name.strip() for name in next(reader, [])]
+    named = [spelling(name) for name in header if name]
+    if len(set(named)) < len(named):
+        raise InputError(f"{path}:{start + 1}: a column is named twice; keep one")
+    for cells in reader:
+        line, cells = start + reader.line_num, [cell.strip() for cell in cells]
+        if not any(cells) or cells[0].startswith("#") or cells == header:
+            continue
+        row: dict[str, Any] = {}
+        for position in range(max(len(header), len(cells))):
+            name, cell = (
+                each[position] if position < len(each) else "" for each in (header, cells)
+            )
+            if bool(name) != bool(cell) and (
+                name or position
+            ):  # a first, unnamed column numbers rows
+                problem = (
+                    f"has no value for {name}" if name else f"{shorten(cell)} is under no column"
+                )
+                raise InputError(f"{path}:{line}: {problem}; give each column one value")
+            if name:
+                # No rate has thousands, so a comma among its digits is a decimal comma.
+                number = re.sub(r"^([+-]?\d*),(\d+\s*%?)$", r"\1.\2", cell)
+                row[Text.at(name, path, start + 1)] = Text.at(number, path, line)
+        yield row
+
+
+def _headers(lines: list[str]) -> Iterator[tuple[int, str]]:
+    for number, line in enumerate(lines):
+        for separator in ",;\t|" if THRESHOLD in line.lower() else "":
+            names = [
+                spelling(name)
+                for name in next(csv.reader([line], delimiter=separator, skipinitialspace=True))
+            ]
+            if THRESHOLD in names and sum(map(bool, names)) > 1:
+                yield number, separator

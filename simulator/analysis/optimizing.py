@@ -1,0 +1,177 @@
+"""Searching for the best strategy, or for the Pareto front of several objectives."""
+
+from __future__ import annotations
+
+import itertools
+import json
+import math
+import os
+import random
+from dataclasses import dataclass
+from pathlib import Path
+from typing import Any, get_args
+
+from dialogsim.analysis.race import Entrant, Race, front
+from dialogsim.configs.axes import Axis, Choice, is_strategy, joined, read_axes
+from dialogsim.configs.managers import Confirmation, Initiative, Verify
+from dialogsim.domains.mistakes import InputError, Text
+from dialogsim.domains.settings import FORMAT
+from dialogsim.domains.writing import to_yaml, write_files
+from dialogsim.engines.scheduler import Resources
+from dialogsim.point import Point
+from dialogsim.results.files import plain, stamped
+from dialogsim.results.metrics import Result
+from dialogsim.study import Study, vary
+
+FILES = ("optimum.json", "study.yaml")
+
+MOST_LISTED = 600  # a larger space is sampled, and then searched around its leaders
+SAMPLED = 300
+MOST_GENERATIONS = 20
+BUDGET = 0.06  # of the calls that measuring every entrant in full would take
+FEWEST_IN_FULL = 8  # so that a small race is not starved
+FINALISTS = 3
+MOST_ON_A_FRONT = 30
+
+_USUAL_SPACE = {
+    "manager.ask": ["all", 1, 2],
+    "manager.confirm": ["all", 1, 2],
+    "manager.confirmation": list(get_args(Confirmation)),
+    "manager.verify": list(get_args(Verify)),
+    "manager.initiative": list(get_args(Initiative)),
+}
+
+
+@dataclass(frozen=True, repr=False)
+class Optimum:
+    """What a search found. The results were measured on a seed that the search never used."""
+
+    name: str
+    results: list[Result]
+    """The finalists, best first, or the Pareto front. Their parameters are their settings."""
+    study: dict[str, Any]
+    """The first of them, as a study."""
+    objectives: list[str]
+    strategies: int
+    dialogues: int
+
+    @property
+    def passed(self) -> bool:
+        return self.results[0].meets_goals
+
+    def to_dict(self) -> dict[str, Any]:
+        sections = ("passed", "objectives", "strategies", "dialogues", "results")
+        return stamped(self.name) | {name: plain(getattr(self, name)) for name in sections}
+
+    def to_json(self) -> str:
+        return json.dumps(self.to_dict(), indent=2)
+
+    def save(self, folder: str | os.PathLike[str], replace: bool = False) -> list[Path]:
+        texts = self.to_json() + "\n", to_yaml({"format": FORMAT} | self.study)
+        return write_files(Path(folder), dict(zip(FILES, texts, strict=True)), replace)
+
+
+def optimize(study: Study, resources: Resources, pinned: set[str]) -> Optimum:
+    """`pinned` holds the paths that the caller has set, which the usual space then leaves alone."""
+    first = study.points[0]
+    swept = len(study.points) > 1 and not study.search and all(map(is_strategy, first.parameters))
+    search = None if swept else _Search(study.only_point(), _space(study, pinned))
+    entrants = search.first_entrants() if search else study.points
+    with resources.open(first.settings.dialogues * len(entrants)) as scheduler:
+        race = Race(scheduler)
+        for _ in range(MOST_GENERATIONS):
+            race.enter(entrants)
+            in_full = max(BUDGET * len(race.entrants), FEWEST_IN_FULL)
+            race.run(
+                max(in_full, race.spent / first.settings.dialogues + 1) * first.settings.dialogues
+            )
+            if not (entrants := search.neighbours(_finalists(race)) if search else []):
+                break
+        finalists = [entrant.point for entrant in _finalists(race)]
+        seed = {"seed": (first.settings.seed + 1) % 2**63}
+        fresh = [vary(point, [Choice(point.parameters, seed)])[0] for point in finalists]
+        final = sorted(race.measure(fresh, first.settings.dialogues), key=Entrant.standing)
+    if len(first.aims.objectives) > 1:
+        final = front([entrant for entrant in final if entrant.result.meets_goals]) or final
+    results = [entrant.result for entrant in final]
+    objectives = [objective.metric for objective in first.aims.objectives]
+    return Optimum(
+        study.name, results, final[0].point.document, objectives, len(race.entrants), race.spent
+    )
+
+
+def _finalists(race: Race) -> list[Entrant]:
+    """The apparent best may owe its lead to luck, so the best that surely qualifies is one too."""
+    hopefuls = [entrant for entrant in race.hopefuls() if entrant.result.meets_goals]
+    if not hopefuls:
+        return sorted(race.entrants, key=lambda entrant: -entrant.result.dialogues)[:FINALISTS]
+    if len(hopefuls[0].scores()) > 1:
+        whole = front(hopefuls)
+        return whole[:: math.ceil(len(whole) / MOST_ON_A_FRONT)]
+    # Strategies that behave alike give the same calls, and only one is worth measuring again.
+    ranked = sorted(hopefuls, key=lambda entrant: (not entrant.qualifies, entrant.standing()))
+    distinct = list({entrant.standing(): entrant for entrant in reversed(ranked)}.values())[::-1]
+    safe = [entrant for entrant in distinct if entrant.is_surely(True)]
+    return list(dict.fromkeys([*distinct[: FINALISTS - 1], *safe[:1], *distinct]))[:FINALISTS]
+
+
+def _space(study: Study, pinned: set[str]) -> list[Axis]:
+    point = study.only_point()
+    if not study.search and point.settings.manager.flow:
+        raise InputError(
+            f"{study.name}: to optimize a flow, give its choices under `search` or `variants`"
+        )
+    usual = {path: values for path, values in _USUAL_SPACE.items() if path not in pinned}
+    used = {slot.name: None for task in point.domain.tasks.values() for slot in task.slots}
+    space = []
+    for path, axis in (study.search or read_axes(usual, point.mistakes)).items():
+        for name in used if ".slots.*." in path else ["*"]:
+            own = path.replace(".*.", f".{name}.", 1)
+            placed = Text.at(own, path.origin, path.line) if isinstance(path, Text) else own
+            space.append(
+                [
+                    Choice({own: each.parameters[path]}, {placed: each.changes[path]})
+                    for each in axis
+                ]
+            )
+    return space
+
+
+class _Search:
+    """Chooses the strategies to try. Each is a position along every axis."""
+
+    def __init__(self, base: Point, space: list[Axis]) -> None:
+        self.base, self.space = base, space
+        self.tried: dict[tuple[int, ...], Point] = {}
+        self.random = random.Random(base.settings.seed)
+
+    def first_entrants(self) -> list[Point]:
+        sizes = [len(axis) for axis in self.space]
+        if math.prod(sizes) <= MOST_LISTED:
+            return self.new(list(itertools.product(*map(range, sizes))))
+        # Giving every slot the same choice is likelier to be good than any random mixture.
+        even = [tuple(min(step, size - 1) for size in sizes) for step in range(min(max(sizes), 20))]
+        return self.new(even + [tuple(map(self.random.randrange, sizes)) for _ in range(SAMPLED)])
+
+    def neighbours(self, leaders: list[Entrant]) -> list[Point]:
+        """The untried strategies that differ from a leader in one setting."""
+        leading = {entrant.point for entrant in leaders}
+        near = [
+            (*place[:at], step, *place[at + 1 :])
+            for place, point in self.tried.items()
+            if point in leading
+            for at, axis in enumerate(self.space)
+            for step in range(len(axis))
+        ]
+        untried = [place for place in dict.fromkeys(near) if place not in self.tried]
+        return self.new(self.random.sample(untried, min(len(untried), SAMPLED)))
+
+    def new(self, places: list[tuple[int, ...]]) -> list[Point]:
+        places = list(dict.fromkeys(places))
+        choices = (
+            joined([axis[at] for axis, at in zip(self.space, place, strict=True)])
+            for place in places
+        )
+        points = vary(self.base, choices)
+        self.tried.update(zip(places, points, strict=True))
+        return points

@@ -1,0 +1,58 @@
+"""What to fix first: what each slot and each prompt would gain if its errors were halved."""
+
+from __future__ import annotations
+
+from dataclasses import dataclass
+from typing import Literal
+
+from dialogsim.analysis.comparisons import Paired, compared_metrics
+from dialogsim.analysis.measuring import first_order, measure
+from dialogsim.configs.axes import Choice
+from dialogsim.engines.scheduler import Resources
+from dialogsim.point import Point
+from dialogsim.results.estimates import Difference
+from dialogsim.results.metrics import summarise
+from dialogsim.results.pairs import MOST_PAIRED
+from dialogsim.study import vary
+
+
+@dataclass(frozen=True)
+class Priority:
+    kind: Literal["slot", "prompt"]
+    name: str
+    changes: dict[str, Difference]
+    """Each metric with the errors halved, minus what it is now, on the same callers."""
+
+
+def priorities(point: Point, resources: Resources) -> list[Priority]:
+    """Ranked by the study's objective and then by turns. What has no errors is left out."""
+    used = {slot.name: None for task in point.domain.tasks.values() for slot in task.slots}
+    choices = [
+        *(_halving(point, "slot", "slots", name) for name in used),
+        *(_halving(point, "prompt", "states", name) for name in point.new_dialogue().state_names),
+    ]
+    halved, room = vary(point, choices), MOST_PAIRED - 1
+    groups = [[point, *halved[start : start + room]] for start in range(0, len(halved), room)]
+    orders = {key: first_order(group, compared_metrics(group)) for key, group in enumerate(groups)}
+    with resources.open(point.settings.most_dialogues * len(halved)) as scheduler:
+        outcomes = dict(measure(scheduler, orders))
+    found = []
+    for key, group in enumerate(groups):
+        outcome = outcomes[key]
+        assert outcome.pairs
+        results = [summarise(*pair) for pair in zip(group, outcome.totals, strict=True)]
+        paired = Paired(group, results, outcome.pairs)
+        for position, other in enumerate(group[1:], 1):
+            changes = paired.differences(position, 0)
+            if any(change.mean for change in changes.values()):
+                found.append(Priority(**other.parameters, changes=changes))
+    metric, sign = point.aims.objectives[0]
+    return sorted(
+        found, key=lambda each: (-sign * each.changes[metric].mean, each.changes["turns"].mean)
+    )
+
+
+def _halving(point: Point, kind: str, section: str, name: str) -> Choice:
+    scales = point.settings.error_scale.model_dump()
+    scales[section][name] = scales[section].get(name, 1) / 2
+    return Choice({"kind": kind, "name": name}, {"error_scale": scales})

@@ -1,0 +1,130 @@
+"""A finished run, as data and as files."""
+
+from __future__ import annotations
+
+import json
+import os
+from collections.abc import Iterator, Mapping
+from dataclasses import dataclass, field
+from pathlib import Path
+from typing import TYPE_CHECKING, Any, Literal
+
+from dialogsim.analysis import streams
+from dialogsim.analysis.baseline import Regression
+from dialogsim.analysis.comparisons import Comparison
+from dialogsim.analysis.regions import Region, Thresholds
+from dialogsim.domains.settings import FORMAT
+from dialogsim.domains.writing import Content, to_yaml, write_files
+from dialogsim.results.files import plain, stamped, to_csv, to_parquet
+from dialogsim.results.metrics import Group, Result
+from dialogsim.results.transcript import Transcript
+from dialogsim.study import Study
+
+if TYPE_CHECKING:
+    import pandas
+
+FILES = ("results.json", "results.csv", "results.parquet", "study.yaml")
+RECORDS, TRANSCRIPTS = "records.parquet", "transcripts.jsonl"
+
+Which = Literal["all", "failed"]
+
+
+def files_of(records: bool, transcripts: Which | None) -> list[str]:
+    return [*FILES, *[RECORDS] * records, *[TRANSCRIPTS] * bool(transcripts)]
+
+
+@dataclass(frozen=True, repr=False)
+class Run:
+    """What a study gave: a result for each of its points, and what follows from them."""
+
+    study: Study
+    results: list[Result]
+    comparisons: list[Comparison]
+    regions: list[Region]
+    curve: list[Result]
+    thresholds: list[Thresholds]
+    regressions: list[Regression]
+    engine: str = field(compare=False)
+    seconds: float = field(compare=False)
+
+    @property
+    def passed(self) -> bool:
+        """Whether every goal holds at every point, and nothing is worse than the baseline."""
+        return all(result.meets_goals for result in self.results) and not self.regressions
+
+    def to_dict(self) -> dict[str, Any]:
+        """What `run --json` prints. It is the same on any engine and any number of workers."""
+        sections = (
+            "passed",
+            "results",
+            "comparisons",
+            "regions",
+            "curve",
+            "thresholds",
+            "regressions",
+        )
+        return stamped(self.study.name) | {name: plain(getattr(self, name)) for name in sections}
+
+    def to_json(self) -> str:
+        return json.dumps(self.to_dict(), indent=2)
+
+    def to_frame(self) -> pandas.DataFrame:
+        """A row for each point, group and metric."""
+        import pandas
+
+        return pandas.DataFrame(self._rows())
+
+    def records(self) -> Iterator[pandas.DataFrame]:
+        """A row for each call, a block at a time. The calls are simulated again."""
+        for number, (point, result) in enumerate(zip(self.study.points, self.results, strict=True)):
+            for block in streams.records(point, result.dialogues):
+                block.insert(0, "point", number)
+                yield block
+
+    def transcripts(self, which: Which = "all") -> Iterator[tuple[int, Transcript]]:
+        """Each call, or each failed call, with the position of its point in `results`."""
+        for number, (point, result) in enumerate(zip(self.study.points, self.results, strict=True)):
+            for transcript in streams.transcripts(point, result.dialogues, which == "failed"):
+                yield number, transcript
+
+    def save(
+        self,
+        folder: str | os.PathLike[str],
+        replace: bool = False,
+        *,
+        records: bool = False,
+        transcripts: Which | None = None,
+    ) -> list[Path]:
+        """Write the results, and the whole study as one file that gives them again."""
+        table = self.to_frame()
+
+        def write_transcripts(path: Path) -> None:
+            with path.open("w", encoding="utf-8") as file:
+                for number, call in self.transcripts(transcripts or "all"):
+                    print(json.dumps({"format": FORMAT, "point": number} | plain(call)), file=file)
+
+        contents: dict[str, Content] = {
+            "results.json": self.to_json() + "\n",
+            "results.csv": to_csv(table),
+            "results.parquet": lambda path: to_parquet([table], path),
+            "study.yaml": to_yaml({"format": FORMAT} | self.study.document),
+            RECORDS: lambda path: to_parquet(self.records(), path),
+            TRANSCRIPTS: write_transcripts,
+        }
+        wanted = {name: contents[name] for name in files_of(records, transcripts)}
+        return write_files(Path(folder), wanted, replace, outdated=contents)
+
+    def _rows(self) -> Iterator[dict[str, Any]]:
+        for result in (*self.results, *self.curve):
+            sections: dict[str, Mapping[str, Group]] = {
+                "all": {"all": result},
+                "user": result.by_user,
+                "scenario": result.by_scenario,
+                "task": result.by_task,
+            }
+            for by, groups in sections.items():
+                for name, group in groups.items():
+                    # A sweep may vary `dialogues`, so the group's own count has another name.
+                    shared = result.parameters | {"by": by, "group": name, "calls": group.dialogues}
+                    for metric, estimate in group.metrics.items():
+                        yield shared | {"metric": metric} | vars(estimate)

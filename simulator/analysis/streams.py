@@ -1,0 +1,63 @@
+"""Each call of a point, as a record or a transcript, in memory that does not grow."""
+
+from __future__ import annotations
+
+from collections.abc import Iterator
+from typing import TYPE_CHECKING, Any
+
+import numpy as np
+
+from dialogsim.engines.choice import choose_engine
+from dialogsim.engines.engine import Engine, Numbers
+from dialogsim.point import Point
+from dialogsim.record import Field, labels_of
+from dialogsim.results.transcript import Transcript, transcribe
+
+if TYPE_CHECKING:
+    import pandas
+
+BLOCK = 100_000
+
+
+def records(point: Point, dialogues: int) -> Iterator[pandas.DataFrame]:
+    import pandas
+
+    fields: dict[str, int] = {field.name.lower(): field for field in Field}
+    fields |= {name: point.metrics[name].field or 0 for name in point.settings.metrics}
+    labels: dict[int, list[str]] = {
+        int(field): names for field, names in labels_of(point.settings).items()
+    }
+
+    def column(field: int, values: Numbers) -> Any:
+        if field in labels:
+            return pandas.Categorical.from_codes(
+                values.astype(int), pandas.Index(labels[field], dtype="string")
+            )
+        if field in (Field.EFFICIENCY, Field.COST):
+            return values
+        return values.astype(bool if field >= Field.SUCCESS else np.int64)
+
+    for calls, trace in _blocks(
+        choose_engine("auto", dialogues).for_point(point), dialogues, [*fields.values()]
+    ):
+        columns = {
+            name: column(field, row)
+            for (name, field), row in zip(fields.items(), trace, strict=True)
+        }
+        yield pandas.DataFrame({"index": np.arange(calls.start, calls.stop)} | columns)
+
+
+def transcripts(point: Point, dialogues: int, only_failed: bool) -> Iterator[Transcript]:
+    finder = choose_engine("auto", dialogues).for_point(point)
+    # Python steps through a call faster than the compiled engine's state can be read back.
+    teller = choose_engine("mesa", dialogues).for_point(point)
+    for calls, [successes] in _blocks(finder, dialogues, [Field.SUCCESS]):
+        for index, success in zip(calls, successes.tolist(), strict=True):
+            if not (only_failed and success):
+                yield transcribe(point, index, teller.turns(index))
+
+
+def _blocks(engine: Engine, dialogues: int, fields: list[int]) -> Iterator[tuple[range, Numbers]]:
+    for start in range(0, dialogues, BLOCK):
+        calls = range(start, min(start + BLOCK, dialogues))
+        yield calls, engine.play(calls, fields)[1]

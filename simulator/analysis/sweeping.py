@@ -1,0 +1,60 @@
+"""Running every point of a study, and drawing its conclusions."""
+
+import logging
+import time
+
+from dialogsim.analysis.baseline import Baseline
+from dialogsim.analysis.comparisons import Paired, compared_metrics, rivals
+from dialogsim.analysis.journal import Journal
+from dialogsim.analysis.measuring import first_order, measure
+from dialogsim.analysis.regions import regions_of, thresholds_of
+from dialogsim.analysis.run import Run
+from dialogsim.engines.jobs import Outcome
+from dialogsim.engines.scheduler import Resources
+from dialogsim.point import Point
+from dialogsim.results.metrics import Result, summarise
+from dialogsim.study import Study
+
+
+def sweep(
+    study: Study, resources: Resources, journal: Journal | None, baseline: Baseline | None
+) -> Run:
+    groups = [*rivals(study.points), *([point] for point in study.curve)]
+    results: dict[Point, Result] = {}
+    comparisons = {}
+
+    def conclude(key: int, outcome: Outcome) -> None:
+        own = [summarise(*pair) for pair in zip(groups[key], outcome.totals, strict=True)]
+        results.update(zip(groups[key], own, strict=True))
+        if outcome.pairs:
+            comparisons[key] = Paired(groups[key], own, outcome.pairs).compare()
+
+    finished = journal.finished if journal else {}
+    for key, outcome in finished.items():
+        conclude(key, outcome)
+        resources.report(outcome.dialogues * len(outcome.totals))
+    if finished:
+        logging.getLogger("dialogsim").warning(f"Resuming: {len(results):,} points are finished.")
+    orders = {
+        key: first_order(points, compared_metrics(points))
+        for key, points in enumerate(groups)
+        if key not in finished
+    }
+    with resources.open(study.dialogues) as scheduler:
+        start = time.perf_counter()
+        for key, outcome in measure(scheduler, orders):
+            conclude(key, outcome)
+            if journal:
+                journal.add(key, outcome)
+    grid, curve = ([results[point] for point in points] for points in (study.points, study.curve))
+    return Run(
+        study=study,
+        results=grid,
+        comparisons=[comparisons[key] for key in sorted(comparisons)],
+        regions=regions_of(grid),
+        curve=curve,
+        thresholds=thresholds_of(curve, study.beside_curve),
+        regressions=baseline.regressions(study.points, grid) if baseline else [],
+        engine=scheduler.engine,
+        seconds=time.perf_counter() - start,
+    )

@@ -1,0 +1,74 @@
+"""Results in the forms that other programs read."""
+
+from __future__ import annotations
+
+import dataclasses
+import itertools
+import json
+from collections.abc import Iterable
+from importlib.metadata import version
+from pathlib import Path
+from typing import TYPE_CHECKING, Any
+
+from dialogsim.domains.settings import FORMAT
+
+if TYPE_CHECKING:
+    import pandas
+
+
+def stamped(study: str) -> dict[str, Any]:
+    return {"format": FORMAT, "version": version("dialogsim"), "study": study}
+
+
+def plain(value: Any) -> Any:
+    """As JSON would hold it. It is several times as fast as `dataclasses.asdict`."""
+    if value is None or isinstance(value, float | int | str):
+        return value
+    if isinstance(value, list):
+        return [plain(item) for item in value]
+    fields = vars(value) if dataclasses.is_dataclass(value) else value
+    return {str(key): plain(item) for key, item in fields.items()}
+
+
+def to_csv(table: pandas.DataFrame) -> str:
+    table = _uniform(table).assign(format=FORMAT).rename(columns=_inert)
+    for name in table.select_dtypes(exclude=["number", "bool"]):
+        table[name] = table[name].map(
+            {cell: _inert(cell) for cell in table[name].dropna().unique()}
+        )
+    return str(table.to_csv(index=False, lineterminator="\n"))
+
+
+def to_parquet(blocks: Iterable[pandas.DataFrame], path: Path) -> None:
+    import pyarrow
+    from pyarrow import parquet
+
+    tables = (pyarrow.Table.from_pandas(_uniform(block), preserve_index=False) for block in blocks)
+    first = next(tables)
+    schema = first.schema.with_metadata({"dialogsim.format": str(FORMAT)})
+    with parquet.ParquetWriter(path, schema) as writer:
+        for table in itertools.chain([first], tables):
+            writer.write_table(table.select(schema.names).cast(schema))
+
+
+def _uniform(table: pandas.DataFrame) -> pandas.DataFrame:
+    """A column of mixed values, such as 1 and `all`, becomes text."""
+
+    def text(cell: Any) -> Any:
+        return (
+            cell
+            if isinstance(cell, str)
+            else None
+            if cell != cell or cell is None
+            else json.dumps(cell)
+        )
+
+    return table.assign(
+        **{name: table[name].map(text) for name in table if table[name].dtype == object}
+    )
+
+
+def _inert(cell: Any) -> Any:
+    """A spreadsheet would run text that starts like a formula."""
+    risky = isinstance(cell, str) and cell.startswith(("=", "+", "-", "@", "\t", "\r"))
+    return f"'{cell}" if risky else cell
