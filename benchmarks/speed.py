@@ -13,11 +13,12 @@ import subprocess
 import sys
 import tempfile
 import time
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from pathlib import Path
-from typing import Any
+from typing import Any, get_args
 
 import dialogsim
+from dialogsim.configs.managers import Verify
 
 Row = tuple[str, str]
 
@@ -80,8 +81,95 @@ def throughput(yardstick: Path | None, scale: float, rounds: int) -> Iterator[Ro
     yield "`train`, two workers against one", f"{statistics.median(gains):.2f} times"
 
 
-def command(arguments: str, cache: str) -> tuple[float, float]:
-    """Seconds, and peak megabytes."""
+def seconds_of(work: Callable[..., Any], *arguments: Any, **options: Any) -> float:
+    start = time.perf_counter()
+    work(*arguments, **options)
+    return time.perf_counter() - start
+
+
+def sweep_of(scale: float) -> dict[str, Any]:
+    """2,500 points close to `train`'s own, so that their calls are as long as its."""
+    side = max(round(50 * scale**0.5), 2)
+    return {
+        "channel.lost": {"from": 0.09, "to": 0.11, "points": side},
+        "channel.misunderstood": {"from": 0.19, "to": 0.21, "points": side},
+    }
+
+
+def studies(scale: float, rounds: int) -> Iterator[Row]:
+    def single(**changes: Any) -> float:
+        return rates(dialogsim.load("train", changes), 3e6 * scale)[0]
+
+    # The sweep goes in slices, each beside a single run, so that drift cancels.
+    sweep, ratios = sweep_of(scale), []
+    side = sweep["channel.lost"]["points"]
+    for lost in range(side):
+        row = sweep | {"channel.lost": [0.09 + 0.02 * lost / side]}
+        seconds = seconds_of(dialogsim.run, "train", {"sweep": row}, workers=1)
+        ratios.append(side * 1e5 / seconds / single())
+    yield (
+        f"A sweep of {side**2:,} points of 100,000, one core",
+        f"{statistics.median(ratios):.0%} of a single run's speed",
+    )
+    compared = {"sweep": {"manager.initiative": ["system", "user"], "manager.ask": ["all", 5]}}
+    ratios = [
+        4 * rates(dialogsim.load("train", compared), 1e6 * scale)[0] / single()
+        for _ in range(rounds)
+    ]
+    yield (
+        "Four strategies compared in pairs",
+        f"{statistics.median(ratios):.0%} of a single run's speed",
+    )
+    own = {
+        "smooth": "success and efficiency > 0.7",
+        "slow": "turns > 5 or not success",
+        "wasteful": "slots_sent - slots_needed >= 3",
+    }
+    ratios = [single() / single(metrics=own) - 1 for _ in range(rounds)]
+    yield "Three metrics of your own", f"{statistics.median(ratios):+.0%} time"
+    callers = max(int(1e4 * scale), 10)
+    seconds = seconds_of(dialogsim.population, "banking", {"population.callers": callers})
+    yield f"`banking`, {callers:,} returning callers for 30 days", f"{seconds:.1f} s"
+
+
+def searches(scale: float) -> Iterator[Row]:
+    """`optimize` against a full sweep of the same strategies, on a seed that it did not use."""
+    space = {
+        "manager.ask": ["all", 1, 2, 3],
+        "manager.confirm": ["all", 1, 2, 3],
+        "manager.confirmation": ["explicit", "implicit", "none"],
+        "manager.verify": list(get_args(Verify)),
+        "manager.initiative": ["system", "user"],
+    }
+    study = {
+        "extends": "train",
+        "dialogues": max(int(1e5 * scale), 200),
+        "users": [{"volunteer": 0.5}, {"reply": "part", "confused": 0.1, "patience": 12}],
+        "channel": {"no_as_yes": 0.01, "yes_as_no": 0.02},
+    }
+    everything = dialogsim.run(study | {"sweep": space, "seed": 99}).results
+    for metric, sign, aims in (
+        ("turns", -1, {"minimize": "turns", "goals": "wrong_transactions < 0.001"}),
+        ("success", 1, {"maximize": "success"}),
+    ):
+        optimum = dialogsim.optimize(study | aims | {"search": space})
+        [found] = (each for each in everything if each.parameters == optimum.results[0].parameters)
+        allowed = [
+            each
+            for each in everything
+            if sign > 0 or each.metrics["wrong_transactions"].mean < 0.001
+        ]
+        best = max(sign * each.metrics[metric].mean for each in allowed or everything) * sign
+        share = optimum.dialogues / sum(each.dialogues for each in everything)
+        yield (
+            f"`optimize` for {metric}, among {len(everything)} strategies",
+            f"{share:.1%} of the full sweep's calls; it finds {found.metrics[metric].mean:.4f}, "
+            f"and the sweep's best is {best:.4f}",
+        )
+
+
+def command(arguments: str, cache: str) -> str:
+    """Its time and its peak memory."""
     start = time.perf_counter()
     process = subprocess.Popen(
         [sys.executable, "-m", "dialogsim", *arguments.split()],
@@ -92,7 +180,8 @@ def command(arguments: str, cache: str) -> tuple[float, float]:
     _, status, usage = os.wait4(process.pid, 0)
     if status:
         raise SystemExit(f"dialogsim {arguments} failed")
-    return time.perf_counter() - start, usage.ru_maxrss / (1e6 if sys.platform == "darwin" else 1e3)
+    megabytes = usage.ru_maxrss / (1e6 if sys.platform == "darwin" else 1e3)
+    return f"{time.perf_counter() - start:.2f} s, {megabytes:.0f} MB"
 
 
 def commands(scale: float) -> Iterator[Row]:
@@ -107,8 +196,13 @@ def commands(scale: float) -> Iterator[Row]:
             ("run banking", ", after `train`"),
             (f"run train --dialogues {max(int(1e8 * scale), 1000)}", ""),
         ):
-            seconds, megabytes = command(arguments, cache)
-            yield f"`dialogsim {arguments}`{remark}", f"{seconds:.2f} s, {megabytes:.0f} MB"
+            yield f"`dialogsim {arguments}`{remark}", command(arguments, cache)
+        Path(cache, "sweep.yaml").write_text(
+            json.dumps({"extends": "train", "sweep": sweep_of(scale)})
+        )
+        for dialogues in (1_000, 100_000):
+            figure = command(f"run {cache}/sweep.yaml --dialogues {dialogues}", cache)
+            yield f"`dialogsim run` on the sweep below, with {dialogues:,} calls a point", figure
 
 
 def main() -> None:
@@ -125,6 +219,8 @@ def main() -> None:
     for rows in (
         commands(options.scale),
         throughput(options.yardstick, options.scale, options.rounds),
+        studies(options.scale, options.rounds),
+        searches(options.scale),
     ):
         for what, figure in rows:
             print(f"| {what} | {figure} |", flush=True)

@@ -74,7 +74,7 @@ class Baseline:
         return [regression for regression, score in tests if score > critical]
 
     def _tests(self, point: Point, result: Result) -> Iterator[tuple[Regression, float]]:
-        """Each metric, and the standard errors by which it is worse, if the runs are independent."""
+        """Each metric, and how many standard errors worse it is, if the runs are independent."""
         saved = self.saved[_key(result.parameters)]
         signs = {name: metric.sign for name, metric in point.metrics.items()} | dict(
             point.aims.objectives

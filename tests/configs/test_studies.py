@@ -67,6 +67,11 @@ def test_a_sweep_runs_every_combination_as_it_would_run_alone():
         ("channel.lost:\n    - 0.1\n    - 7", "f.yaml:5: channel.lost: expected a probability"),
         ("channel.lots: [0.1, 0.2]", "f.yaml:3: channel.lots: unknown key; did you mean 'lost'?"),
         ("users.x.reply: [one]", "f.yaml:3: the list has no item 'x'"),
+        ("seed: [1, 1]", "f.yaml:3: sweep.seed: has a value twice"),
+        ("channel: {lost: [0.1]}", "as in channel.lost: [a, b]"),
+        ("channel.lost: {from: 0, to: 1, step: 0.3}", "does not lead from `from` to `to` evenly"),
+        ("channel.lost: {from: 0, to: 1, step: 1e-9}", "has 1,000,000,001 points"),
+        ("channel.lost: {from: 1, to: 0, points: 3}", "needs `to` above `from`"),
         ("seed: 3", "f.yaml:3: sweep.seed: expected a list"),
         (f"seed: {list(range(101))}\n  turn_limit: {list(range(1, 101))}", "has 10,100 points"),
     ],
@@ -81,8 +86,10 @@ def test_mistakes_in_a_sweep(sweep, message):
 def test_a_bundled_study_can_be_copied_and_gives_the_same_calls(name):
     dialogsim.init("copy", name)
     assert "domain: domain.yaml" in Path("copy/study.yaml").read_text()
-    copied, original = (dialogsim.run(each, dialogues=50).results for each in ("copy", name))
-    assert copied == original
+    copied, original = (dialogsim.load(each).points[-1].document for each in ("copy", name))
+    assert (
+        dialogsim.run(copied, dialogues=50).results == dialogsim.run(original, dialogues=50).results
+    )
 
 
 @pytest.mark.parametrize(
@@ -93,3 +100,72 @@ def test_the_json_schema_accepts_the_bundled_files_and_refuses_a_typo(kind, fold
     for path in folder.glob("*.yaml"):
         validator.validate(document := yaml.safe_load(path.read_text()))
         assert not validator.is_valid(document | {"nmae": "x"})
+
+
+def test_ranges_and_variants():
+    variants = {"as is": None, "short": {"manager": {"confirm": 1}, "turn_limit": 9}}
+    sweep = {
+        "channel.lost": {"from": 0, "to": 0.3, "step": 0.1},
+        "seed": {"from": 1, "to": 3, "points": 2},
+    }
+    study = dialogsim.load("train", {"sweep": sweep, "variants": variants, "manager.ask": 2})
+    assert [tuple(point.parameters.values()) for point in study.points] == [
+        (name, lost, seed) for name in variants for lost in (0, 0.1, 0.2, 0.3) for seed in (1, 3)
+    ]
+    last = settings(study, {"variant": "short", "channel.lost": 0.3, "seed": 3})
+    assert last == study.points[-1].settings
+    assert (last.manager.ask, last.manager.confirm, last.turn_limit) == (2, 1, 9)
+
+
+@pytest.mark.parametrize(
+    ("shares", "changes", "expected"),
+    [
+        ([0.5, 0.3, 0.2], {"users.0.share": 0}, [0, 0.6, 0.4]),
+        ([0.5, 0.3, 0.2], {"users.0.share": 0.1, "users.1.share": 0.1}, [0.1, 0.1, 0.8]),
+        ([1, 0, 0], {"users.0.share": 0.5}, [0.5, 0.25, 0.25]),
+        ([0.5, 0.3, None], {"users.0.share": 0.1}, [0.1, 0.3, 0.6]),
+    ],
+)
+def test_other_shares_make_room_for_one_that_is_set(shares, changes, expected):
+    study = dialogsim.load(
+        {"domain": "train", "users": [{"share": share} for share in shares]}, changes
+    )
+    assert study.only_point().new_dialogue().shares == pytest.approx(expected)
+
+
+CURVE = [
+    {"threshold": 1, "channel.lost": 0.1, "channel.misunderstood": 0.25},
+    {"threshold": 2, "channel.lost": 0.2, "channel.misunderstood": 0.05},
+]
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        "threshold,lost,misunderstood\n1,0.1,0.25\n2,0.2,0.05",
+        "\ufeffOur threshold tests;;\r\n\r\nThreshold; Lost ;MISUNDERSTOOD\r\n"
+        "1;0,1;25%\r\n;;\r\n2;,2;5e-2\r\n",
+        '"threshold"\t"channel.lost"\t"misunderstood"\t\n1\t0.1\t0.25\t\n# tuned\n2\t0.2\t0.05\t\n',
+        ",threshold,lost,misunderstood\n0,1,0.1,0.25\n1,2,0.2,0.05\n",
+    ],
+)
+def test_curves_as_people_save_them(text):
+    Path("curve.csv").write_bytes(text.encode())
+    study = dialogsim.load("train", {"operating_curve": "curve.csv"})
+    assert [point.parameters for point in study.curve] == CURVE
+
+
+@pytest.mark.parametrize(
+    ("text", "message"),
+    [
+        ("lost,misunderstood\n0.1,0.2", "curve.csv:1: expected a header"),
+        ("threshold,lost\n1,0,1", "curve.csv:2: '1' is under no column"),
+        ("threshold,lost\n\n1,", "curve.csv:3: has no value for lost"),
+        ("threshold,lost\n1,0.1\n2,12", "curve.csv:3: channel.lost: expected a probability"),
+        ("threshold,lost,Lost\n1,0,0", "a column is named twice"),
+    ],
+)
+def test_bad_curves(text, message):
+    write("curve.csv", text)
+    [mistake] = dialogsim.validate("train", {"operating_curve": "curve.csv"})
+    assert message in mistake

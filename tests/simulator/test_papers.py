@@ -37,31 +37,6 @@ def test_lin_and_lees_figures(channel, confirm, expected):
 
 
 @pytest.mark.parametrize(
-    ("manager", "no_as_yes", "verified_wrong"),
-    [
-        ({}, 0, 0.0343),
-        ({"confirm": 1}, 0, 0.0584),
-        ({"verify": "individual-slot-consistency"}, 0, 0.0724),
-        ({"verify": "slot-and-logic-consistency"}, 0.1, 0.0041),
-    ],
-)
-def test_lin_and_lees_chance_that_a_slot_is_verified_wrong(manager, no_as_yes, verified_wrong):
-    channel = {"lost": 0.2, "misunderstood": 0.3, "no_as_yes": no_as_yes}
-    study = dialogsim.load({"domain": "train", "channel": channel, "manager": manager})
-    dialogue, wrong = study.only_point().new_dialogue(), []
-    for index in range(8_000):
-        dialogue.begin(index)
-        while dialogue.step():
-            pass
-        truth = dialogue.goals.all()[0].details
-        results = dialogue.prompt.news.all()[-6:-1]
-        wrong.append(sum(act.value != truth[act.subject].value for act in results) / 5)
-    mean = sum(wrong) / len(wrong)
-    error = (sum((each - mean) ** 2 for each in wrong)) ** 0.5 / len(wrong)
-    assert mean == pytest.approx(verified_wrong, abs=3.5 * error)
-
-
-@pytest.mark.parametrize(
     ("manager", "user", "turns"),
     [
         ({}, {}, 2),

@@ -44,7 +44,9 @@ def test_both_engines_hold_the_same_valid_calls_and_every_call_ends(document):
 
 @given(studies())
 def test_totals_do_not_depend_on_the_engine_or_the_workers(document):
-    study = dialogsim.load(document, {"dialogues": 170})
+    study = dialogsim.load(
+        document, {"dialogues": 120, "sweep": {"manager.operator": [True, False]}}
+    )
     expected = dialogsim.run(study, engine="mesa").to_dict()
     for workers in (1, 2, 5):
         assert dialogsim.run(study, engine="compiled", workers=workers).to_dict() == expected

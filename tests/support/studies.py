@@ -177,6 +177,7 @@ habits = some_of(
     carry_on=chances,
     combine=chances,
     helped=chances,
+    error_scale=one_of(0, 0.5, 4),
     patience=one_of(None, 4),
     gives_up=one_of("hang-up", "operator"),
     hang_up=one_of(0, 0.02),
@@ -212,6 +213,10 @@ def studies(draw):
     return {
         "domain": domain,
         "seed": draw(st.integers(0, 2**63 - 1)),
+        "metrics": {"own": "task(t0) and not hung_up and efficiency * turns > 2"},
+        "prices": {"turn": 0.1, "hand_over": 3, "wrong_transaction": 7},
+        "transitions": "flow" not in strategy,
+        "error_scale": draw(one_of({}, {"slots": {"s0": 0.5}, "states": {"t0": 3}})),
         "turn_limit": draw(one_of(3, 25)),
         "users": draw(st.lists(users, min_size=1, max_size=3)),
         "scenarios": draw(one_of([], [], [{"tasks": ["t0", "t0"]}, {"tasks": ["t0"]}])),

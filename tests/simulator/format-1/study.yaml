@@ -210,4 +210,4 @@ scenarios:
   - quote: {stock: Oak Water}
 sweep:
   channel.lost: [0.0, 0.1]
-dialogues: 10
+dialogues: 200

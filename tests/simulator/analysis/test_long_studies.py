@@ -1,0 +1,83 @@
+import os
+import signal
+from pathlib import Path
+
+import pytest
+
+import dialogsim
+from dialogsim.engines.jobs import Crew
+
+pytestmark = pytest.mark.usefixtures("here")
+
+STUDY = {
+    "extends": "train",
+    "dialogues": 200_000,
+    "users": [{"name": "a"}, {"name": "b", "reply": "one"}],
+    "transitions": True,
+    "sweep": {"channel.lost": [0, 0.1, 0.2, 0.3, 0.4], "manager.confirm": [2, "all"]},
+}
+CALLS = 10 * 200_000
+
+
+class KilledError(Exception):
+    pass
+
+
+def killed_after(most):
+    done = []
+
+    def progress(calls):
+        done.append(calls)
+        if sum(done) > most:
+            raise KilledError
+
+    with pytest.raises(KilledError):
+        dialogsim.run(STUDY, out="out", progress=progress)
+
+
+def test_a_killed_run_resumes_and_loses_only_unfinished_points(monkeypatch):
+    expected = dialogsim.run(STUDY).to_dict()
+    killed_after(0.7 * CALLS)
+    journal = Path("out/unfinished.jsonl")
+    journal.write_bytes(journal.read_bytes()[:-50])  # killed while it wrote the third
+    simulated = []
+    work = Crew.work
+    monkeypatch.setattr(
+        Crew, "work", lambda crew, calls: simulated.append(len(calls)) or work(crew, calls)
+    )
+    assert dialogsim.run(STUDY, out="out").to_dict() == expected
+    assert sum(simulated) == 3 * 200_000
+    assert not journal.exists()
+
+
+def test_another_study_does_not_resume_it():
+    killed_after(0.5 * CALLS)
+    with pytest.raises(dialogsim.InputError, match="an unfinished run of another study"):
+        dialogsim.run(STUDY, seed=2, out="out")
+    assert (
+        dialogsim.run(STUDY, seed=2, out="out", replace=True).results
+        == dialogsim.run(STUDY, seed=2).results
+    )
+
+
+def test_a_cluster_gives_the_same_numbers_though_a_worker_is_killed():
+    distributed = pytest.importorskip("distributed")
+    expected = dialogsim.run(STUDY, dialogues=10**6).to_dict()
+    loopback = {
+        "host": "127.0.0.1",
+        "dashboard_address": "127.0.0.1:0",
+        "worker_dashboard_address": "127.0.0.1:0",
+    }
+    with distributed.LocalCluster(n_workers=2, threads_per_worker=1, **loopback) as cluster:
+        victims, done = [cluster.workers[0].pid], []
+
+        def progress(calls):
+            done.append(calls)
+            if victims and sum(done) > 3 * 10**6:
+                os.kill(victims.pop(), getattr(signal, "SIGKILL", signal.SIGTERM))
+
+        run = dialogsim.run(
+            STUDY, dialogues=10**6, scheduler=cluster.scheduler_address, progress=progress
+        )
+    assert not victims
+    assert run.to_dict() == expected
