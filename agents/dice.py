@@ -12,7 +12,6 @@ from dialogsim.domains.tables import Slot
 # SplitMix64 (Steele, Lea and Flood 2014). Python's integers need the mask to wrap around.
 _MASK = 0xFFFFFFFFFFFFFFFF
 _STEP = 0x9E3779B97F4A7C15
-_ALMOST_ONE = 1 - 2.0**-52
 
 
 @part
@@ -74,20 +73,20 @@ class Dice:
         total = 0.0
         for weight in weights:
             total += weight
-        return self._position(weights, self._fraction() * total)
+        return self._position(weights, 1.0, self._fraction() * total)
 
     def error(self, odds: Odds) -> int:
         """Which error happens, or NONE."""
         if odds.total == 0:
             return NONE
-        fraction = self._fraction()
-        if fraction >= odds.total * self.error_scale:
+        fraction, scale = self._fraction(), self.error_scale
+        if scale > 1:
+            scale = min(scale, 1 / odds.total)
+        # Going through a few chances is quicker than a branch that cannot be predicted.
+        if len(odds.chances) > 3 and fraction >= odds.total * scale:
             return NONE
-        if self.error_scale != 1:
-            fraction = min(
-                fraction / min(self.error_scale, 1 / odds.total), odds.total * _ALMOST_ONE
-            )
-        return self._position(odds.chances, fraction)
+        position = self._position(odds.chances, scale, fraction)
+        return position if position < len(odds.chances) else NONE
 
     def value(self, slot: Slot) -> int:
         """A value, as often as callers want it."""
@@ -102,11 +101,11 @@ class Dice:
         value = self.one_of(slot.size - 1)
         return value + 1 if value >= right else value
 
-    def _position(self, weights: list[float], mark: float) -> int:
+    def _position(self, weights: list[float], scale: float, mark: float) -> int:
         position, running = 0, 0.0
         for weight in weights:
             running += weight
-            position += running <= mark
+            position += running * scale <= mark
         return position
 
     def _fraction(self) -> float:

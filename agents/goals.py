@@ -54,9 +54,9 @@ class Goal:
 
     def begin(self, task: Task) -> None:
         if task.index != self.task.index:
-            for slot in self.task.slots:
-                self.details[slot.index].value = NONE
-                self.details[slot.index].urge = Urge.CONFLICTS
+            for slot in self.task.slot_indexes:
+                self.details[slot].value = NONE
+                self.details[slot].urge = Urge.CONFLICTS
         self.task = task
         self.progress = Progress.OPEN
         self.announced = self.retraced = self.met_wrong_transaction = False
@@ -65,8 +65,8 @@ class Goal:
     def unmark(self) -> None:
         """After a misunderstanding, everything has to be said again."""
         self.announced = False
-        for slot in self.task.slots:
-            detail = self.details[slot.index]
+        for slot in self.task.slot_indexes:
+            detail = self.details[slot]
             detail.urge = Urge.SUPPLIED if detail.assumed else Urge.UNSAID
 
 

@@ -43,8 +43,8 @@ def rates(study: Any, dialogues: float, workers: int = 1, engine: Any = "compile
     """Dialogues and turns per second, through the public function."""
     loaded = dialogsim.load(study, {"dialogues": max(int(dialogues), 10)})
     start = time.perf_counter()
-    [result] = dialogsim.run(loaded, workers=workers, engine=engine).results
-    per_second = result.dialogues / (time.perf_counter() - start)
+    result = dialogsim.run(loaded, workers=workers, engine=engine).results[0]
+    per_second = loaded.dialogues / (time.perf_counter() - start)
     return [per_second, per_second * result.metrics["turns"].mean]
 
 
@@ -113,8 +113,7 @@ def studies(scale: float, rounds: int) -> Iterator[Row]:
     )
     compared = {"sweep": {"manager.initiative": ["system", "user"], "manager.ask": ["all", 5]}}
     ratios = [
-        4 * rates(dialogsim.load("train", compared), 1e6 * scale)[0] / single()
-        for _ in range(rounds)
+        rates(dialogsim.load("train", compared), 1e6 * scale)[0] / single() for _ in range(rounds)
     ]
     yield (
         "Four strategies compared in pairs",

@@ -57,13 +57,13 @@ def parse_condition(text: str, vocabulary: Vocabulary, mistakes: Mistakes) -> Co
         parser.truth(parser.read(parser.tree(text), 0))
     except ValueError as error:
         mistakes.add(f"in {shorten(text)}: {error}")
-        return Condition([], [])
-    return Condition(parser.steps, [0.0] * len(parser.steps), text)
+        return Condition.always()
+    return Condition(parser.steps, parser.cells, text)
 
 
 @dataclass(frozen=True)
 class _Result:
-    step: int
+    cell: int
     name: str = "this"
     truth: bool = False
     values: Values | None = None
@@ -76,6 +76,7 @@ class _Parser:
     def __init__(self, vocabulary: Vocabulary) -> None:
         self.vocabulary = vocabulary
         self.steps: list[Step] = []
+        self.cells: list[float] = []
         self.replaced: dict[str, str] = {}
 
     def tree(self, text: str) -> ast.expr:
@@ -112,7 +113,7 @@ class _Parser:
             case ast.Call(ast.Name(function), arguments, []):
                 return self.call(self.replaced.get(function, function), arguments)
             case ast.UnaryOp(ast.Not(), operand):
-                return self.test(Operation.NOT, self.truth(read(operand)))
+                return self.negate(self.truth(read(operand)))
             case ast.UnaryOp(ast.USub(), operand):
                 zero = self.constant(0)
                 return _Result(self.add(Operation.SUBTRACT, zero, self.number(read(operand))))
@@ -120,14 +121,14 @@ class _Parser:
                 operation = Operation.AND if isinstance(operator, ast.And) else Operation.OR
                 return self.join(operation, [read(operand) for operand in operands])
             case ast.BinOp(left, operator, right) if type(operator) in _ARITHMETIC:
-                steps = self.number(read(left)), self.number(read(right))
-                return _Result(self.add(_ARITHMETIC[type(operator)], *steps))
+                cells = self.number(read(left)), self.number(read(right))
+                return _Result(self.add(_ARITHMETIC[type(operator)], *cells))
             case ast.Compare(
                 left, [ast.In() | ast.NotIn() as within], [ast.List(items) | ast.Tuple(items)]
             ) if items:
                 sought = read(left)
                 found = self.join(Operation.OR, [self.equal(sought, read(item)) for item in items])
-                return found if isinstance(within, ast.In) else self.test(Operation.NOT, found.step)
+                return found if isinstance(within, ast.In) else self.negate(found.cell)
             case ast.Compare(left, operators, others):
                 pairs = itertools.pairwise([read(operand) for operand in (left, *others)])
                 tests = [self.compare(op, *pair) for op, pair in zip(operators, pairs, strict=True)]
@@ -140,8 +141,8 @@ class _Parser:
             raise ValueError(f"{shorten(name)} is not known{remark}; "
                              f"{advice(name, known)}")  # fmt: skip
         term = known[name]
-        step = self.add(Operation.FACT, term.fact, term.subject)
-        return _Result(step, name, term.truth, term.values)
+        cell = self.add(Operation.FACT, term.fact, term.subject)
+        return _Result(cell, name, term.truth, term.values)
 
     def call(self, function: str, arguments: list[ast.expr]) -> _Result:
         functions = self.vocabulary.functions
@@ -157,7 +158,7 @@ class _Parser:
             case ast.Eq():
                 return self.equal(left, right)
             case ast.NotEq():
-                return self.test(Operation.NOT, self.equal(left, right).step)
+                return self.negate(self.equal(left, right).cell)
             case ast.Gt() | ast.GtE():
                 left, right = right, left
             case ast.Is() | ast.IsNot() | ast.In() | ast.NotIn():
@@ -173,34 +174,34 @@ class _Parser:
             if isinstance(right, str):
                 if (index := left.values.index(right)) is None:
                     raise ValueError(left.values.complaint(right, left.name))
-                return self.test(Operation.EQUAL, left.step, self.constant(index))
+                return self.test(Operation.EQUAL, left.cell, self.constant(index))
             if right.values:
-                translated = left.step
+                translated = left.cell
                 if left.values.listed and left.values != right.values:
                     found = map(right.values.index, left.values.listed)
                     table = [math.nan if index is None else index for index in found]
-                    translated = self.add(Operation.LOOK_UP, left.step, table=table)
-                return self.test(Operation.EQUAL, translated, right.step)
+                    translated = self.add(Operation.LOOK_UP, left.cell, table=table)
+                return self.test(Operation.EQUAL, translated, right.cell)
         return self.test(Operation.EQUAL, self.number(left), self.number(right))
 
     def number(self, operand: _Operand) -> int:
         if isinstance(operand, str):
             raise ValueError(f"the text {shorten(operand)} can only be == or != to a slot")
         if not operand.values:
-            return operand.step
+            return operand.cell
         if not operand.values.listed:
-            return self.add(Operation.ADD, operand.step, self.constant(1))
+            return self.add(Operation.ADD, operand.cell, self.constant(1))
         try:
             table = [float(read_number(text)) for text in operand.values.listed]
         except ValueError:
             raise ValueError(f"the values of {operand.name} are not all numbers") from None
-        return self.add(Operation.LOOK_UP, operand.step, table=table)
+        return self.add(Operation.LOOK_UP, operand.cell, table=table)
 
     def truth(self, operand: _Operand) -> int:
         if isinstance(operand, str) or not operand.truth:
             name = shorten(operand) if isinstance(operand, str) else operand.name
             raise ValueError(f"{name} is neither true nor false; compare it with something")
-        return operand.step
+        return operand.cell
 
     def join(self, operation: Operation, operands: list[_Operand]) -> _Result:
         first, *others = map(self.truth, operands)
@@ -208,17 +209,21 @@ class _Parser:
             first = self.add(operation, first, other)
         return _Result(first, truth=True)
 
-    def test(self, operation: Operation, left: int, right: int = 0) -> _Result:
+    def negate(self, cell: int) -> _Result:
+        return self.test(Operation.SUBTRACT, self.constant(1), cell)
+
+    def test(self, operation: Operation, left: int, right: int) -> _Result:
         return _Result(self.add(operation, left, right), truth=True)
 
     def constant(self, number: float) -> int:
-        return self.add(Operation.CONSTANT, 0, table=[number])
+        self.cells.append(float(number))
+        return len(self.cells) - 1
 
     def add(
         self, operation: Operation, left: int, right: int = 0, table: list[float] | None = None
     ) -> int:
-        self.steps.append(Step(operation, left, right, table or []))
-        return len(self.steps) - 1
+        self.steps.append(Step(operation, left, right, self.constant(0), table or []))
+        return self.steps[-1].cell
 
 
 def _has_list(operand: _Result) -> bool:

@@ -18,77 +18,71 @@ class Facts(Protocol):
 
 
 class Operation(IntEnum):
-    CONSTANT = 0
-    FACT = 1
-    LOOK_UP = 2
-    NOT = 3
-    AND = 4
-    OR = 5
-    EQUAL = 6
-    LESS = 7
-    AT_MOST = 8
-    ADD = 9
-    SUBTRACT = 10
-    MULTIPLY = 11
-    DIVIDE = 12
+    FACT = 0
+    LOOK_UP = 1
+    AND = 2
+    OR = 3
+    EQUAL = 4
+    LESS = 5
+    AT_MOST = 6
+    ADD = 7
+    SUBTRACT = 8
+    MULTIPLY = 9
+    DIVIDE = 10
 
 
 @part
 class Step:
-    """One operation. `left` and `right` are earlier steps, or else a fact and its subject."""
+    """One operation. `left` and `right` are cells, or else a fact and its subject."""
 
     operation: Operation
     left: int
     right: int
+    cell: int  # where its result goes
     table: list[float]
 
     def compute(self, left: float, right: float) -> float:
+        """Truths are 0 and 1, and are combined without branches, which would be unpredictable."""
         operation = self.operation
-        if operation == Operation.LOOK_UP:
-            return self.table[int(left)] if 0 <= left < len(self.table) else math.nan
+        if operation == Operation.LESS:
+            return 1.0 * (left < right)
+        if operation == Operation.AT_MOST:
+            return 1.0 * (left <= right)
+        if operation == Operation.EQUAL:
+            return 1.0 * (left == right)
+        if operation == Operation.AND or operation == Operation.MULTIPLY:
+            return left * right
+        if operation == Operation.OR:
+            return left + right - left * right
         if operation == Operation.ADD:
             return left + right
         if operation == Operation.SUBTRACT:
             return left - right
-        if operation == Operation.MULTIPLY:
-            return left * right
         if operation == Operation.DIVIDE:
             return left / right if right != 0 else math.nan
-        return 1.0 if self.compare(left, right) else 0.0
-
-    def compare(self, left: float, right: float) -> bool:
-        operation = self.operation
-        if operation == Operation.NOT:
-            return left == 0
-        if operation == Operation.AND:
-            return left != 0 and right != 0
-        if operation == Operation.OR:
-            return left != 0 or right != 0
-        if operation == Operation.EQUAL:
-            return left == right
-        return left < right if operation == Operation.LESS else left <= right
+        return self.table[int(left)] if 0 <= left < len(self.table) else math.nan
 
 
 @part
 class Condition:
-    """True when its last step is, and when it has no steps."""
+    """True when its last cell is. Constants are in their cells from the start."""
 
     steps: list[Step]
-    results: list[float]
+    cells: list[float]
     text: str = ""
 
+    @staticmethod
+    def always() -> Condition:
+        return Condition([], [1.0])
+
     def holds(self, facts: Facts) -> bool:
-        result = 1.0
-        for position in range(len(self.steps)):
-            step = self.steps[position]
+        cells = self.cells
+        for step in self.steps:
             if step.operation == Operation.FACT:
-                result = facts.fact(step.left, step.right)
-            elif step.operation == Operation.CONSTANT:
-                result = step.table[0]
+                cells[step.cell] = facts.fact(step.left, step.right)
             else:
-                result = step.compute(self.results[step.left], self.results[step.right])
-            self.results[position] = result
-        return result != 0
+                cells[step.cell] = step.compute(cells[step.left], cells[step.right])
+        return cells[len(cells) - 1] != 0
 
     def subjects(self, fact: int) -> list[int]:
         """What the condition asks this fact about."""

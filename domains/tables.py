@@ -68,10 +68,11 @@ class Task:
     index: int
     kind: TaskKind
     slots: list[Slot]
+    slot_indexes: list[int]
     defaults: list[SlotValue]  # of the optional slots
     keeps_default: float
     dependencies: list[Dependency]  # each after those that settle its source
     constraints: list[Constraint]
 
 
-NO_TASK = Task("", NONE, TaskKind.ENQUIRY, [], [], 0.0, [], [])
+NO_TASK = Task("", NONE, TaskKind.ENQUIRY, [], [], [], 0.0, [], [])

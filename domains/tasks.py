@@ -113,16 +113,16 @@ def _build_task(
             defaults.append(SlotValue(slot.index, slot.values.look_up(text, optional, line)))
     if task.kind == "identification" and not task.slots:
         mistakes.add("an identification needs `slots`, such as a PIN")
-    indexes = {slot.index for slot in own}
-    within = [link for link in dependencies if {link.source, link.target} <= indexes]
+    indexes = [slot.index for slot in own]
+    within = [link for link in dependencies if {link.source, link.target}.issubset(indexes)]
     kind = TaskKind[task.kind.upper()]
-    return Task(name, index, kind, own, defaults, task.keeps_default, within, [])
+    return Task(name, index, kind, own, indexes, defaults, task.keeps_default, within, [])
 
 
 def _constrain(task: Task, condition: Condition) -> bool:
     """Add the constraint, if the task has its slots."""
     involved = set(condition.subjects(VALUE))
-    if not involved <= {slot.index for slot in task.slots}:
+    if not involved.issubset(task.slot_indexes):
         return False
     for dependency in reversed(task.dependencies):
         if dependency.target in involved:

@@ -34,6 +34,12 @@ class Aims:
     figures: list[Figure]  # the subjects of the goals' facts
     objectives: list[Objective]
 
+    @property
+    def metrics(self) -> list[str]:
+        """The names that the objectives and the goals mention."""
+        named = (self.figures[at].name for goal in self.goals.values() for at in goal.subjects(0))
+        return [*dict(self.objectives), *named]
+
 
 def build_aims(settings: StudySettings, domain: Domain, mistakes: Mistakes) -> Aims:
     metrics = metrics_of(settings)

@@ -96,7 +96,7 @@ class Record:
     def fact(self, fact: int, subject: int) -> float:
         dialogue, judge = self.dialogue, self.dialogue.judge
         if fact >= Field.SUCCESS:
-            return 1.0 if self.is_true(fact, subject) else 0.0
+            return 1.0 * self.is_true(fact, subject)
         if fact == Field.TURNS:
             return float(judge.turns)
         if fact == Field.EFFICIENCY:
@@ -172,7 +172,7 @@ def labels_of(settings: StudySettings) -> dict[Field, list[str]]:
 def build_record(
     dialogue: Dialogue, settings: StudySettings, domain: Domain, mistakes: Mistakes
 ) -> Record:
-    conditions = [Condition([], [])]
+    conditions = [Condition.always()]
     if settings.population or settings.metrics:
         vocabulary = _vocabulary(settings, domain)
         if settings.population:

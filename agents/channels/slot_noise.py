@@ -33,6 +33,9 @@ class Rates:
         confusions = [Confusion(each.values, each.odds.scaled(factor)) for each in self.confusions]
         return Rates(self.slot, self.odds.scaled(factor), self.wrong_value * factor, confusions)
 
+    def changes_values(self) -> bool:
+        return self.wrong_value > 0 or len(self.confusions) > 0
+
     def value_heard(self, value: int, dice: Dice) -> int:
         if value < len(self.confusions):
             confusion = self.confusions[value]
@@ -85,8 +88,11 @@ class SlotNoise:
     def send(self, act: Act, rates: Rates, heard: Acts) -> bool:
         """Pass the slot on unless it is lost, and say whether it causes a stray value."""
         error = self.dice.error(rates.odds)
-        if error in (NONE, MISUNDERSTOOD):
-            heard.add(Kind.INFORM, act.subject, rates.value_heard(act.value, self.dice))
+        arrives = (error == NONE) | (error == MISUNDERSTOOD)
+        value = act.value
+        if rates.changes_values() and arrives:
+            value = rates.value_heard(value, self.dice)
+        heard.add_if(arrives, Kind.INFORM, act.subject, value)
         return error > LOST
 
     def kind_heard(self, kind: Kind) -> Kind:

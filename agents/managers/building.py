@@ -63,7 +63,8 @@ def new_prompt(domain: Domain, state: State) -> Prompt:
 def _build_form(
     settings: ManagerSettings, domain: Domain, goals: Goals, dice: Dice, mistakes: Mistakes
 ) -> Form:
-    beliefs = [Belief(slot) for slot in domain.slots.values()]
+    beliefs = [Belief() for _ in domain.slots]
+    slots = list(domain.slots.values())
     own: dict[int, Default] = {}
     for name, policy in settings.slots.items():
         here = mistakes.at("slots", name)
@@ -73,14 +74,12 @@ def _build_form(
             here.add("has both `default` and `profile`; keep one")
         if policy.default is not None:
             value = slot.values.look_up(policy.default, name, here.at("default"))
-            own[slot.index] = Default(beliefs[slot.index], value, 0.0)
+            own[slot.index] = Default(slot, value, 0.0)
         elif policy.profile is not None:
-            own[slot.index] = Default(beliefs[slot.index], NONE, policy.profile)
+            own[slot.index] = Default(slot, NONE, policy.profile)
     defaults = []
     for task in domain.tasks.values():
-        assumed = {
-            each.slot: Default(beliefs[each.slot], each.value, 0.0) for each in task.defaults
-        }
+        assumed = {each.slot: Default(slots[each.slot], each.value, 0.0) for each in task.defaults}
         assumed |= {slot.index: own[slot.index] for slot in task.slots if slot.index in own}
         defaults.append(list(assumed.values()))
     backend = settings.backend

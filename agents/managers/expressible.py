@@ -38,7 +38,7 @@ def require_tasks(syntaxes: Iterable[Syntax], demand: Demand, mistakes: Mistakes
 @functools.lru_cache(maxsize=1024)
 def _sayable(syntax: Syntax, task: Task) -> set[Intention]:
     """What lies on a walk that a caller with this task can take to its end."""
-    subjects = {Kind.INFORM: {slot.index for slot in task.slots}, Kind.TASK: {task.index}}
+    subjects = {Kind.INFORM: set(task.slot_indexes), Kind.TASK: {task.index}}
 
     def through(points: list[ChoicePoint]) -> set[Intention] | None:
         ways = [at(point) for point in points]

@@ -162,8 +162,8 @@ class Flow:
         elif verb == Verb.FORGET and action.subject != NONE:
             form.beliefs[action.subject].forget()
         elif verb == Verb.FORGET:
-            for slot in form.task.slots:
-                form.beliefs[slot.index].forget()
+            for slot in form.task.slot_indexes:
+                form.beliefs[slot].forget()
         elif verb == Verb.START:
             form.start(form.tasks[action.subject])
         elif verb == Verb.ABANDON:

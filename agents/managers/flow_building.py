@@ -40,9 +40,7 @@ class FlowBuilder:
         counted = dict.fromkeys(name for verb, name in calls if verb == "count" and name)
         self.counters = {name: index for index, name in enumerate(counted)}
         self.vocabulary = _vocabulary(domain, self.counters)
-        self.slots_of = {
-            task: {slot.index for slot in task.slots} for task in domain.tasks.values()
-        }
+        self.slots_of = {task: set(task.slot_indexes) for task in domain.tasks.values()}
 
     def build(self, demand: Demand) -> Flow:
         settings, mistakes = self.settings, self.mistakes
@@ -130,7 +128,7 @@ class FlowBuilder:
         return syntax
 
     def transition(self, settings: TransitionSettings, mistakes: Mistakes) -> Transition:
-        guard = Condition([], [])
+        guard = Condition.always()
         if settings.condition:
             guard = parse_condition(settings.condition, self.vocabulary, mistakes.at("if"))
         actions = [self.action(text, mistakes.at("do", at)) for at, text in enumerate(settings.do)]
@@ -167,7 +165,7 @@ class FlowBuilder:
             require_tasks(syntaxes, demand, self.mistakes)
         hearable = frozenset().union(*(syntax.intentions for syntax in syntaxes))
         for task in wanted:
-            settled = {default.belief.slot.index for default in self.form.defaults[task.index]}
+            settled = {default.slot.index for default in self.form.defaults[task.index]}
             settled |= {dependency.target for dependency in task.dependencies}
             for slot in task.slots:
                 if slot.index not in settled and Intention(Kind.INFORM, slot.index) not in hearable:

@@ -21,7 +21,6 @@ class Status(IntEnum):
 
 @part
 class Belief:
-    slot: Slot
     status: Status = Status.UNKNOWN
     value: int = NONE
     listening: bool = False  # whether it takes a value that is heard
@@ -42,7 +41,7 @@ class Belief:
 class Default:
     """A value to start from: a fixed one, or else one from the caller's profile."""
 
-    belief: Belief
+    slot: Slot
     value: int
     profile_accuracy: float
 
@@ -88,26 +87,26 @@ class Form:
             return
         self.put_away()
         self.task = task
-        for slot in task.slots:
-            self.beliefs[slot.index].listening = self.user_initiative
+        for slot in task.slot_indexes:
+            self.beliefs[slot].listening = self.user_initiative
         for default in self.defaults[task.index]:
-            belief = default.belief
+            belief = self.beliefs[default.slot.index]
             if belief.status == Status.UNKNOWN and default.value != NONE:
                 belief.assume(default.value)
             elif belief.status == Status.UNKNOWN:
                 belief.assume(
-                    self.backend.from_profile(task, belief.slot, default.profile_accuracy)
+                    self.backend.from_profile(task, default.slot, default.profile_accuracy)
                 )
 
     def put_away(self) -> None:
-        for slot in self.task.slots:
-            self.beliefs[slot.index].forget()
-            self.beliefs[slot.index].listening = False
+        for slot in self.task.slot_indexes:
+            self.beliefs[slot].forget()
+            self.beliefs[slot].listening = False
         self.task, self.started_at = self.no_task, NONE
 
     def queue(self, task: Task) -> None:
-        for slot in self.queued.slots:
-            self.beliefs[slot.index].queued = NONE
+        for slot in self.queued.slot_indexes:
+            self.beliefs[slot].queued = NONE
         self.queued = task
 
     def abandon(self) -> None:
@@ -148,9 +147,9 @@ class Form:
         """Take back what the last utterance gave."""
         if self.started_at == self.clock:
             self.abandon()
-        for slot in self.task.slots:
-            if self.beliefs[slot.index].heard_at == self.clock:
-                self.beliefs[slot.index].forget()
+        for slot in self.task.slot_indexes:
+            if self.beliefs[slot].heard_at == self.clock:
+                self.beliefs[slot].forget()
 
     def infer(self) -> None:
         """Fill in the slots that others settle (their section VII-A)."""
@@ -174,14 +173,14 @@ class Form:
             prompt.lead.become(Kind.TOPIC, self.task.index, NONE)
 
     def is_complete(self) -> bool:
-        for slot in self.task.slots:
-            if self.beliefs[slot.index].value == NONE:
+        for slot in self.task.slot_indexes:
+            if self.beliefs[slot].value == NONE:
                 return False
         return self.is_busy()
 
     def has_changed(self) -> bool:
-        for slot in self.task.slots:
-            if self.beliefs[slot.index].changed_at == self.clock:
+        for slot in self.task.slot_indexes:
+            if self.beliefs[slot].changed_at == self.clock:
                 return True
         return False
 
@@ -197,8 +196,8 @@ class Form:
         self.outcome = self.attempt()
         prompt.news.add(self.outcome, task.index, NONE)
         if self.outcome == Kind.DONE:
-            for slot in task.slots:
-                prompt.news.add(Kind.RESULT, slot.index, self.beliefs[slot.index].value)
+            for slot in task.slot_indexes:
+                prompt.news.add(Kind.RESULT, slot, self.beliefs[slot].value)
             self.move_on()
         elif self.outcome == Kind.UNAVAILABLE:
             self.abandon()
@@ -218,8 +217,8 @@ class Form:
         if self.backend.fails():
             return Kind.UNAVAILABLE
         if self.is_identifying() and not self.matches_record():
-            for slot in task.slots:
-                self.beliefs[slot.index].forget()
+            for slot in task.slot_indexes:
+                self.beliefs[slot].forget()
             return Kind.REJECTED
         return Kind.DONE
 
@@ -233,8 +232,8 @@ class Form:
         self.put_away()
         if self.queued.index != NONE:
             self.start(self.queued)
-            for slot in self.task.slots:
-                belief = self.beliefs[slot.index]
+            for slot in self.task.slot_indexes:
+                belief = self.beliefs[slot]
                 if belief.queued != NONE:
                     belief.assume(belief.queued)
                 belief.heard_at = belief.changed_at = NONE

@@ -5,7 +5,7 @@ from __future__ import annotations
 from enum import IntEnum
 
 from dialogsim.agents.dice import Dice
-from dialogsim.agents.managers.form import Belief, Form, Status
+from dialogsim.agents.managers.form import Form, Status
 from dialogsim.agents.portion import NO_LIMIT, Portion
 from dialogsim.agents.prompt import Ending, Prompt, State
 from dialogsim.domains.acts import NONE, Acts, Kind
@@ -24,7 +24,7 @@ class Verify(IntEnum):
 
 @part
 class Item:
-    belief: Belief
+    slot: int
     check: Kind  # CONFIRM, ECHO, or NOTHING to take it on trust
     stage: int  # in the script
 
@@ -34,7 +34,7 @@ class Plan:
     """How the frame goes through one task."""
 
     items: list[Item]
-    trusted: list[Belief]
+    trusted: list[int]  # the slots that are never confirmed
     scripted: bool
     echoes: bool
     confirms_task: bool
@@ -103,9 +103,9 @@ class SlotFrame:
     def ask_about_task(self, prompt: Prompt, plan: Plan) -> bool:
         """Write the next question, if anything is left to ask."""
         form = self.form
-        for belief in plan.trusted:
-            if belief.status == Status.KNOWN:
-                belief.status = Status.VERIFIED
+        for slot in plan.trusted:
+            if form.beliefs[slot].status == Status.KNOWN:
+                form.beliefs[slot].status = Status.VERIFIED
         form.infer()
         self.list_open_slots(prompt, plan)
         if not (
@@ -127,13 +127,15 @@ class SlotFrame:
     def list_open_slots(self, prompt: Prompt, plan: Plan) -> None:
         stage = self.stage_reached(plan) if plan.scripted else NO_LIMIT
         for item in plan.items:
-            belief = item.belief
+            belief = self.form.beliefs[item.slot]
+            if belief.status == Status.VERIFIED:
+                belief.listening = False
+                continue
             asked = (belief.status == Status.UNKNOWN) & (item.stage <= stage)
             checked = (belief.status == Status.KNOWN) & (item.stage <= stage)
-            prompt.asks.add_if(asked, Kind.ASK, belief.slot.index, NONE)
-            prompt.checks.add_if(checked, item.check, belief.slot.index, belief.value)
-            open_to_any = self.form.user_initiative & (belief.status != Status.VERIFIED)
-            belief.listening = asked | checked | open_to_any
+            prompt.asks.add_if(asked, Kind.ASK, item.slot, NONE)
+            prompt.checks.add_if(checked, item.check, item.slot, belief.value)
+            belief.listening = asked | checked | self.form.user_initiative
 
     def shorten(self, prompt: Prompt) -> None:
         self.listen_to(prompt, self.form.user_initiative)
@@ -149,7 +151,7 @@ class SlotFrame:
 
     def stage_reached(self, plan: Plan) -> int:
         for item in plan.items:
-            status = item.belief.status
+            status = self.form.beliefs[item.slot].status
             if status == Status.UNKNOWN or (status == Status.KNOWN and item.check == Kind.CONFIRM):
                 return item.stage
         return NO_LIMIT

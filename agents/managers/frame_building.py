@@ -62,8 +62,7 @@ class FrameBuilder:
         slots = sorted(task.slots, key=lambda slot: self.ranks.get(slot, len(self.ranks)))
         last = len(self.settings.script)
         items = [
-            Item(self.form.beliefs[slot.index], self.check(task, slot), self.stages.get(slot, last))
-            for slot in slots
+            Item(slot.index, self.check(task, slot), self.stages.get(slot, last)) for slot in slots
         ]
         # With no slot to confirm, a misheard task would be carried out unannounced.
         confirms_task = (
@@ -77,7 +76,7 @@ class FrameBuilder:
         if confirms_task or any(item.check != Kind.NOTHING for item in items):
             needed += [YES, NO]
         require(asking.syntax, task, needed, self.domain, mistakes)
-        trusted = [item.belief for item in items if item.check == Kind.NOTHING]
+        trusted = [item.slot for item in items if item.check == Kind.NOTHING]
         echoes = any(item.check == Kind.ECHO for item in items)
         confirming = self.state(task.name, f"confirm_{task.name}")
         return Plan(items, trusted, bool(last), echoes, confirms_task, asking, confirming)

@@ -83,13 +83,13 @@ class GoalDirectedUser:
         for check in checks:
             detail = goal.details[check.subject]
             explicit |= check.kind == Kind.CONFIRM
-            if check.value != detail.value:
-                if detail.value == NONE:
-                    return Kind.CANCEL
-                wrong = True
-                misquoted |= detail.urge == Urge.SUPPLIED and not detail.assumed
-                detail.urge = Urge.DUE
-        if misquoted and not explicit and self.recovery != Kind.NOTHING and not goal.retraced:
+            if detail.value == NONE:
+                return Kind.CANCEL
+            differs = check.value != detail.value
+            wrong |= differs
+            misquoted |= differs & (detail.urge == Urge.SUPPLIED) & (not detail.assumed)
+            detail.urge = Urge.DUE if differs else detail.urge
+        if self.recovery != Kind.NOTHING and misquoted and not explicit and not goal.retraced:
             goal.retraced = True
             return self.recovery
         if wrong:

@@ -45,9 +45,9 @@ class Speaker:
     def say_what_is_due(self, said: Acts) -> None:
         """What a walk comes to when the syntax allows anything and nothing is left to chance."""
         said.add_if(self.answer != Kind.NOTHING, self.answer, NONE, NONE)
-        for slot in self.goal.task.slots:
-            detail = self.goal.details[slot.index]
-            said.add_if(detail.urge == Urge.DUE, Kind.INFORM, slot.index, detail.value)
+        for slot in self.goal.task.slot_indexes:
+            detail = self.goal.details[slot]
+            said.add_if(detail.urge == Urge.DUE, Kind.INFORM, slot, detail.value)
             detail.urge = Urge.SUPPLIED if detail.urge == Urge.DUE else detail.urge
 
     def walk(self, state: State, said: Acts) -> None:

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import itertools
 from collections.abc import Callable, Iterator, Mapping, Sequence
 from typing import TYPE_CHECKING, Any
 
@@ -27,7 +28,7 @@ if TYPE_CHECKING:
     from dialogsim.analysis.optimizing import Optimum
     from dialogsim.analysis.priorities import Priority
 
-MOST_ROWS = 60
+MOST_ROWS = 100
 MOST_SECTIONS = 12
 _IN_A_SWEEP = ("success", "turns", "efficiency", "wrong_transactions")
 _ONLY_OVERALL = ("turns_to_exit", "acceptable_turns", "acceptable_efficiency")
@@ -40,7 +41,7 @@ def print_run(run: Run, replay_command: Callable[[int], str]) -> None:
         _print_point(run.study.name, run.results[0], replay_command)
     else:
         say(f"{run.study.name}: {len(run.results):,} points. Means, with 95% intervals.")
-        _print_points(run.results, [*dict(first.aims.objectives), *first.settings.precision])
+        _print_points(run.results, [*first.aims.metrics, *first.settings.precision])
         say()
         say(f"{_ELSEWHERE}. --set picks one point to run or replay.")
     _print_transitions(run.results[:MOST_ROWS])
@@ -87,7 +88,11 @@ def _print_point(name: str, result: Result, replay_command: Callable[[int], str]
 
 def _print_points(results: Sequence[Result], wanted: Sequence[str]) -> None:
     own = [name for name in results[0].metrics if name not in METRICS]
-    metrics = list(dict.fromkeys([*_IN_A_SWEEP, *wanted, *own]))
+    metrics = list(
+        dict.fromkeys(
+            [*_IN_A_SWEEP, *(name for name in wanted if name in results[0].metrics), *own]
+        )
+    )
     columns = {
         name: [shown(each.parameters[name]) for each in results] for name in results[0].parameters
     }
@@ -160,7 +165,11 @@ def _print_region(region: Region) -> None:
     say()
     say(f"Where {region.goal} holds (#){_at(region.fixed)}")
     marks = ["".join("#" if holds else "." for holds in row) for row in region.holds]
-    header = [down, f"{across} from {columns[0]:g} to {columns[-1]:g}"]
+    even = len({round(right - left, 9) for left, right in itertools.pairwise(columns)}) == 1
+    listed = (
+        f"{columns[0]:g} to {columns[-1]:g}" if even else " ".join(f"{each:g}" for each in columns)
+    )
+    header = [down, f"{across}: {listed}"]
     print_table(header, [[f"{value:g}", row] for value, row in zip(rows, marks, strict=True)])
 
 

@@ -36,10 +36,10 @@ class TransitionCounter:
             truth = goal.details[check.subject].value
             before = Standing.RIGHT if check.value == truth else Standing.WRONG
             self.count(before, form.beliefs[check.subject], truth)
-        for slot in form.task.slots:
-            belief = form.beliefs[slot.index]
+        for slot in form.task.slot_indexes:
+            belief = form.beliefs[slot]
             if belief.learnt_at == form.clock and not dialogue.heard.first().is_command():
-                self.count(Standing.UNKNOWN, belief, goal.details[slot.index].value)
+                self.count(Standing.UNKNOWN, belief, goal.details[slot].value)
 
     def count(self, before: Standing, belief: Belief, truth: int) -> None:
         if belief.value != NONE:

@@ -116,4 +116,4 @@ def test_mistakes(text, message):
 )
 def test_any_text_is_a_condition_or_a_mistake(text):
     condition, found = parse(text)
-    assert bool(found) != bool(condition.steps)
+    assert bool(found) != bool(condition.text)
