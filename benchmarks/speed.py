@@ -6,6 +6,7 @@ takes a number of dialogues and prints {"dialogues_per_s": ..., "turns": ...}.
 """
 
 import argparse
+import contextlib
 import json
 import os
 import statistics
@@ -21,6 +22,20 @@ import dialogsim
 from dialogsim.configs.managers import Verify
 
 Row = tuple[str, str]
+
+
+@contextlib.contextmanager
+def one_core() -> Iterator[None]:
+    """Or a second core would prepare the next point while the first simulates."""
+    if not hasattr(os, "sched_setaffinity"):
+        yield
+        return
+    cores = os.sched_getaffinity(0)
+    os.sched_setaffinity(0, {max(cores)})
+    try:
+        yield
+    finally:
+        os.sched_setaffinity(0, cores)
 
 
 def large_study() -> dict[str, Any]:
@@ -66,7 +81,8 @@ def throughput(yardstick: Path | None, scale: float, rounds: int) -> Iterator[Ro
     }
     if yardstick:
         cases["An ordinary Mesa model of `train`"] = lambda: yardstick_rates(yardstick, 1e5 * scale)
-    measured = [{name: case() for name, case in cases.items()} for _ in range(rounds)]
+    with one_core():
+        measured = [{name: case() for name, case in cases.items()} for _ in range(rounds)]
     for name in cases:
         calls, turns = (statistics.median(each[name][at] for each in measured) for at in (0, 1))
         figure = f"{calls:,.0f} calls/s, {turns:,.0f} turns/s"
@@ -105,8 +121,9 @@ def studies(scale: float, rounds: int) -> Iterator[Row]:
     side = sweep["channel.lost"]["points"]
     for lost in range(side):
         row = sweep | {"channel.lost": [0.09 + 0.02 * lost / side]}
-        seconds = seconds_of(dialogsim.run, "train", {"sweep": row}, workers=1)
-        ratios.append(side * 1e5 / seconds / single())
+        with one_core():
+            seconds = seconds_of(dialogsim.run, "train", {"sweep": row}, workers=1)
+            ratios.append(side * 1e5 / seconds / single())
     yield (
         f"A sweep of {side**2:,} points of 100,000, one core",
         f"{statistics.median(ratios):.0%} of a single run's speed",

@@ -5,8 +5,9 @@ from __future__ import annotations
 import itertools
 import math
 from collections.abc import Iterator, Sequence
+from dataclasses import dataclass, field
 from decimal import Decimal
-from typing import Any, NamedTuple
+from typing import Any
 
 from dialogsim.configs.analysis import RangeSettings
 from dialogsim.configs.schema import MOST_SWEEP_POINTS
@@ -16,14 +17,17 @@ from dialogsim.domains.settings import as_data
 VARIANT = "variant"
 
 
-class Choice(NamedTuple):
-    """One place along one or more axes."""
+@dataclass(frozen=True)
+class Choice:
+    """One place along one or more axes. Changes are by dotted path."""
 
     parameters: dict[str, Any]  # as results show it
-    changes: dict[str, Any]  # by dotted path
+    changes: dict[str, Any]
+    merged: dict[str, Any] = field(default_factory=dict)  # a variant's, which are made first
 
     def __or__(self, other: Choice) -> Choice:
-        return Choice(self.parameters | other.parameters, self.changes | other.changes)
+        pairs = zip(vars(self).values(), vars(other).values(), strict=True)
+        return Choice(*(mine | theirs for mine, theirs in pairs))
 
 
 Axis = list[Choice]
@@ -31,7 +35,9 @@ Axis = list[Choice]
 
 def is_strategy(parameter: str) -> bool:
     """Strategies are compared with each other. Other parameters are the conditions they meet."""
-    return parameter == VARIANT or spelling(parameter).partition(".")[0] == "manager"
+    path = spelling(parameter)
+    is_given = path.startswith("manager.backend.failure")
+    return path == VARIANT or (path.partition(".")[0] == "manager" and not is_given)
 
 
 def read_axes(written: Any, mistakes: Mistakes) -> dict[str, Axis]:
@@ -54,7 +60,7 @@ def read_variants(written: Any) -> dict[str, Axis]:
         name: {} if is_left_out(each) else each for name, each in written.items()
     }
     axis = [
-        Choice({VARIANT: str(name)}, each)
+        Choice({VARIANT: str(name)}, {}, each)
         for name, each in changes.items()
         if isinstance(each, dict)
     ]
@@ -73,14 +79,6 @@ def joined(choices: Sequence[Choice]) -> Choice:
     for choice in choices:
         whole |= choice
     return whole
-
-
-def pin_variant(document: dict[str, Any], name: Any, mistakes: Mistakes) -> dict[str, Any]:
-    variants = document.get("variants")
-    known = dict.fromkeys(variants, True) if isinstance(variants, dict) else {}
-    if not mistakes.at("variants").look_up(str(name), known, VARIANT):
-        return document
-    return document | {"variants": {key: document["variants"][key] for key in known if key == name}}
 
 
 def _range(path: str, written: dict[str, Any], mistakes: Mistakes) -> list[Any]:

@@ -4,14 +4,23 @@ import csv
 import io
 import re
 from collections.abc import Iterator
+from decimal import Decimal
 from pathlib import Path
 from typing import Any
 
 from dialogsim.configs.axes import Axis, Choice
 from dialogsim.configs.channels import ChannelSettings
-from dialogsim.domains.mistakes import InputError, Mistakes, Text, key_like, shorten, spelling
+from dialogsim.domains.mistakes import (
+    InputError,
+    Mistakes,
+    Text,
+    advice,
+    key_like,
+    shorten,
+    spelling,
+)
 from dialogsim.domains.reading import read_bytes
-from dialogsim.domains.settings import as_data
+from dialogsim.domains.settings import as_data, read_number
 
 THRESHOLD = "threshold"
 
@@ -19,6 +28,7 @@ THRESHOLD = "threshold"
 def read_curve(rows: Any, mistakes: Mistakes) -> Axis:
     """The schema reports rows of the wrong shape."""
     axis = []
+    seen: set[Decimal] = set()
     for position, row in enumerate(rows if isinstance(rows, list) else []):
         if not isinstance(row, dict):
             continue
@@ -26,6 +36,20 @@ def read_curve(rows: Any, mistakes: Mistakes) -> Axis:
             mistakes.at(position).add("needs a `threshold`, and settings such as `lost`")
             continue
         changes = {_path(column): value for column, value in row.items() if column != key}
+        for column, path in zip((column for column in row if column != key), changes, strict=True):
+            if "." not in path:
+                hint = advice(column, ChannelSettings.key_names())
+                mistakes.at(position, column).add(
+                    f"is no setting of the channel; remove it, or else {hint}", True
+                )
+                mistakes.raise_any()
+        try:
+            threshold = read_number(row[key])
+            if threshold in seen:
+                raise ValueError("is in an earlier row too; keep one")
+            seen.add(threshold)
+        except ValueError as error:
+            mistakes.at(position, key).add(str(error))
         axis.append(Choice(as_data({THRESHOLD: row[key]} | changes), changes))
     return axis
 
@@ -63,7 +87,7 @@ def _rows(path: Path, lines: list[str]) -> Iterator[dict[str, Any]]:
         raise InputError(f"{path}:{start + 1}: a column is named twice; keep one")
     for cells in reader:
         line, cells = start + reader.line_num, [cell.strip() for cell in cells]
-        if not any(cells) or cells[0].startswith("#") or cells == header:
+        if not any(cells) or (cells[0].startswith("#") and not any(cells[1:])) or cells == header:
             continue
         row: dict[str, Any] = {}
         for position in range(max(len(header), len(cells))):

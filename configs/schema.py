@@ -62,6 +62,8 @@ class StudySettings(FileSettings):
     """A study whose settings this one changes: a path from this file, or a bundled name."""
     domain: Annotated[Any, shorthand(_as_is, DomainSettings | str)] = None
     """A path from this file, a bundled name, or the domain itself."""
+    domains: dict[Name, Any] = Field(default_factory=dict)
+    """Domains by name, for `domain` to refer to. A saved study keeps here those that it varies."""
     dialogues: Annotated[int, between(1, MOST_DIALOGUES)] = 100_000
     """How many calls to simulate."""
     seed: Annotated[int, between(0, 2**63 - 1)] = 1

@@ -1,7 +1,8 @@
 """Finding and reading the documents of a study: its own, those it extends, and its domain."""
 
+import itertools
 import os
-from collections.abc import Mapping
+from collections.abc import Iterator, Mapping
 from pathlib import Path
 from typing import Any
 
@@ -18,7 +19,7 @@ from dialogsim.domains.mistakes import (
     shorten,
     spelling,
 )
-from dialogsim.domains.reading import read_yaml
+from dialogsim.domains.reading import MOST_ITEMS, read_yaml
 from dialogsim.domains.schema import DomainSettings
 
 BUNDLED = Path(__file__).parent / "bundled"
@@ -36,9 +37,22 @@ def bundled_in(folder: Path) -> dict[str, Path]:
 def read_study(source: Source, found: dict[str, None]) -> tuple[Document, str]:
     """The study's document, and what to call it in messages. A domain becomes a plain study."""
     if isinstance(source, Mapping):
-        return _as_study(dict(source), "study", found, 0), "study"
+        return _as_study(as_document(source), "study", found, 0), "study"
     path = _find(os.fspath(source), BUNDLED, "study", "")
     return _as_study(read_yaml(path, found), path.stem, found, 0), str(path)
+
+
+def as_document(value: Any) -> Any:
+    """Python's many containers and numbers as the few that a file can hold."""
+    if isinstance(value, Mapping):
+        return {as_document(key): as_document(item) for key, item in value.items()}
+    if hasattr(value, "tolist"):  # NumPy's and pandas'
+        return value.tolist()
+    if isinstance(value, set | frozenset):
+        value = sorted(value, key=str)
+    if isinstance(value, list | tuple | range | Iterator):
+        return [as_document(item) for item in itertools.islice(value, MOST_ITEMS)]
+    return value
 
 
 def read_domain(reference: Any, origin: str, found: dict[str, None]) -> Any:
@@ -126,7 +140,7 @@ def _find(name: str, bundled: Path, what: str, origin: str) -> Path:
         return path / "study.yaml"
     place = _place(name, origin or name)
     if what == "study" and os.path.isdir(path):  # noqa: PTH112
-        raise InputError(f"{place}: this folder has no study.yaml; name a file")
+        raise InputError(f"{place}: this folder has no study.yaml; name a file, or finish its run")
     nearby = [str(Path(name).parent / other.name) for other in path.parent.glob("*.y*ml")]
     hint = advice(name, [*names, *nearby])
     raise InputError(f"{place}: there is no file or bundled {what} {shorten(name)}; {hint}")

@@ -44,6 +44,10 @@ class Domain:
         return [task for task in self.tasks.values() if task.kind == TaskKind.IDENTIFICATION]
 
     @property
+    def slots_in_use(self) -> list[str]:
+        return list({slot.name: None for task in self.tasks.values() for slot in task.slots})
+
+    @property
     def longest_utterance(self) -> int:
         """In each of two tasks, every slot can come as a substitute and as a stray value."""
         return 4 * len(self.slots) + len(self.tasks) + 4

@@ -62,7 +62,7 @@ def as_data(typed: Any) -> Any:
     if isinstance(typed, list):
         return [as_data(item) for item in typed]
     if not isinstance(typed, Text):
-        return typed.item() if hasattr(typed, "item") else typed  # NumPy's numbers
+        return typed
     if typed.quoted or re.search(r"^0\d|/", typed):
         return str(typed)
     with contextlib.suppress(ValueError):

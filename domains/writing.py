@@ -25,8 +25,6 @@ class _Dumper(yaml.SafeDumper):
             return self.represent_scalar(tag, str(data))
         if isinstance(data, str | os.PathLike):
             return self.represent_str(str(data))
-        if hasattr(data, "tolist"):  # NumPy's numbers and arrays
-            return self.represent_data(data.tolist())
         return super().represent_data(data)
 
     def ignore_aliases(self, data: Any) -> bool:

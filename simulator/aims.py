@@ -55,6 +55,8 @@ def build_aims(settings: StudySettings, domain: Domain, mistakes: Mistakes) -> A
             getattr(settings, key), per_call, "per-call metric"
         )
     ]
+    for name in set(settings.maximize) & set(settings.minimize):
+        mistakes.at("minimize").add(f"{name} is to be maximized too; keep one")
     figures: list[Figure] = []
     goals = {}
     if settings.goals:

@@ -12,7 +12,7 @@ from dialogsim.configs import sources
 from dialogsim.configs.schema import MOST_DIALOGUES, StudySettings
 from dialogsim.configs.sources import Source
 from dialogsim.domains import domain, sgd
-from dialogsim.domains.mistakes import InputError, Mistakes, spelling
+from dialogsim.domains.mistakes import InputError, Mistakes
 from dialogsim.domains.reading import read_yaml
 from dialogsim.domains.schema import DomainSettings
 from dialogsim.domains.settings import Settings
@@ -80,6 +80,8 @@ def optimize(
     study: Source | Study,
     overrides: Overrides = None,
     *,
+    dialogues: int | None = None,
+    seed: int | None = None,
     workers: int | None = None,
     engine: EngineName = "auto",
     scheduler: str | None = None,
@@ -91,7 +93,7 @@ def optimize(
 
     resources = Resources(engine, workers, scheduler, progress)
     return optimizing.optimize(
-        load(study, overrides), resources, set(map(spelling, overrides or {}))
+        load(study, _with(overrides, dialogues=dialogues, seed=seed)), resources
     )
 
 
@@ -99,6 +101,8 @@ def priorities(
     study: Source | Study,
     overrides: Overrides = None,
     *,
+    dialogues: int | None = None,
+    seed: int | None = None,
     workers: int | None = None,
     engine: EngineName = "auto",
     scheduler: str | None = None,
@@ -109,17 +113,22 @@ def priorities(
     from dialogsim.engines.scheduler import Resources
 
     return priorities(
-        load(study, overrides).only_point(), Resources(engine, workers, scheduler, progress)
+        load(study, _with(overrides, dialogues=dialogues, seed=seed)).only_point(),
+        Resources(engine, workers, scheduler, progress),
     )
 
 
 def population(
-    study: Source | Study, overrides: Overrides = None, *, engine: EngineName = "auto"
+    study: Source | Study,
+    overrides: Overrides = None,
+    *,
+    seed: int | None = None,
+    engine: EngineName = "auto",
 ) -> pandas.DataFrame:
     """Follow returning callers: their calls, success, turns and retention, by day and user type."""
     from dialogsim.analysis.population import PopulationModel
 
-    model = PopulationModel(study, overrides, engine)
+    model = PopulationModel(study, _with(overrides, seed=seed), engine)
     model.run_model()
     return model.to_frame()
 

@@ -180,7 +180,7 @@ def build_record(
             conditions[0] = parse_condition(settings.population.bad_call, vocabulary, here)
         for name, text in settings.metrics.items():
             conditions.append(parse_condition(text, vocabulary, mistakes.at("metrics", name)))
-            if name in METRICS or name in vocabulary.names or name == "index":
+            if name in METRICS or name in vocabulary.names or name in ("point", "index", "cost"):
                 mistakes.at("metrics", name).add("this name is built in; choose another")
     quality, prices = settings.quality, settings.prices or PriceSettings()
     return Record(
@@ -202,6 +202,7 @@ def _vocabulary(settings: StudySettings, domain: Domain) -> Vocabulary:
     names = {
         field.name.lower(): Term(field, truth=field >= Field.SUCCESS, values=values.get(field))
         for field in Field
+        if field != Field.COST or settings.prices
     }
     tasks = {name: Term(HAS_TASK, task.index, truth=True) for name, task in domain.tasks.items()}
     return Vocabulary(names, {"task": tasks})

@@ -5,32 +5,39 @@ from __future__ import annotations
 import contextlib
 import shlex
 from collections.abc import Iterable, Iterator, Mapping
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 from typing import Any
 
-from dialogsim.configs import axes
-from dialogsim.configs.axes import Axis, Choice
-from dialogsim.configs.curves import read_curve
+from dialogsim.configs.axes import Choice
 from dialogsim.configs.overrides import override_all
+from dialogsim.configs.plan import VARYING, Plan, leaves, pick, read_plan
 from dialogsim.configs.schema import StudySettings
-from dialogsim.configs.sources import Document, Source, read_domain, read_study, with_curve
+from dialogsim.configs.sources import (
+    Document,
+    Source,
+    as_document,
+    read_domain,
+    read_study,
+    with_curve,
+)
 from dialogsim.domains.domain import Domain, build_domain
-from dialogsim.domains.mistakes import InputError, Mistakes, in_order, key_like, spelling
+from dialogsim.domains.mistakes import InputError, Mistakes, in_order, spelling
 from dialogsim.point import Point
-
-_VARYING = ("sweep", "variants", "operating_curve", "search")
 
 
 @dataclass(frozen=True, eq=False)
 class Study:
-    """A checked study. `document` is all of it, domain included, as plain data."""
+    """A checked study. `document` is all of it, domains included, as plain data."""
 
     name: str
     document: Document
+    plan: Plan
     points: list[Point]
     curve: list[Point]  # along a front end's operating curve
-    beside_curve: list[str]  # the swept parameters that the curve does not set
-    search: dict[str, Axis]
+
+    def at(self, choices: Iterable[Choice]) -> list[Point]:
+        """The study's points at other choices than its sweep's."""
+        return _vary(self.plan.base, self.points[0], self.document.get("domains"), choices)
 
     @property
     def dialogues(self) -> int:
@@ -52,21 +59,32 @@ def load(source: Source | Study, overrides: Mapping[str, Any] | None = None) -> 
     `overrides` maps dotted paths, such as `channel.lost`, to values. Raises InputError, which
     lists every mistake.
     """
-    if isinstance(source, Study):
-        if not overrides:
-            return source
-        source = source.document
+    pinned: frozenset[str] = frozenset()
     with _reporting() as found:
-        document, origin = read_study(source, found)
-        return _Loader(origin, found).study(document, overrides or {})
+        if isinstance(source, Study) and not overrides:
+            return source
+        if isinstance(source, Study):
+            document, origin, pinned = (
+                source.document,
+                source.plan.mistakes.origin,
+                source.plan.pinned,
+            )
+        else:
+            document, origin = read_study(source, found)
+        loader = _Loader(origin, found, document.get("domains"))
+        return loader.study(document, as_document(overrides or {}), pinned)
 
 
 def vary(point: Point, choices: Iterable[Choice]) -> list[Point]:
     """Points that differ from this one by some changes."""
+    return _vary(point.document, point, None, choices)
+
+
+def _vary(base: Document, like: Point, named: Any, choices: Iterable[Choice]) -> list[Point]:
     with _reporting() as found:
-        loader = _Loader(point.mistakes.origin, found)
-        loader.domains[id(point.document["domain"])] = point.document["domain"], point.domain
-        return [loader.point(point.document, choice) for choice in choices]
+        loader = _Loader(like.mistakes.origin, found, named)
+        loader.domains[id(like.document["domain"])] = like.document["domain"], like.domain
+        return [loader.point(base, choice) for choice in choices]
 
 
 @contextlib.contextmanager
@@ -81,74 +99,55 @@ def _reporting() -> Iterator[dict[str, None]]:
 
 
 class _Loader:
-    def __init__(self, origin: str, found: dict[str, None]) -> None:
+    def __init__(self, origin: str, found: dict[str, None], named: Any) -> None:
         self.origin, self.found = origin, found
+        self.named = dict(named) if isinstance(named, dict) else {}  # domains' documents
         self.domains: dict[int, tuple[Any, Domain]] = {}  # by the identity of their documents
 
-    def study(self, document: Document, overrides: Mapping[str, Any]) -> Study:
+    def study(self, document: Document, overrides: Document, pinned: frozenset[str]) -> Study:
         try:
-            document = with_curve(self.pinned(document, overrides))
-            document = self.with_domain(document)
+            document, changes = pick(with_curve(document), overrides, self.mistakes(document))
+            document = with_curve(self.changed(document, changes, merging=False))
+            document = document | {"domain": self.domain_document(document.get("domain"))}
         except InputError:
-            StudySettings.read(document, self.mistakes(document))
+            StudySettings.read(document | dict.fromkeys(VARYING), self.mistakes(document))
             raise
-        mistakes = self.mistakes(document)
-        StudySettings.read(
-            {key: document.get(key) for key in _VARYING}, replace(mistakes, excused=[])
-        )
-        swept = axes.read_variants(document.get("variants"))
-        swept |= axes.read_axes(document.get("sweep"), mistakes.at("sweep"))
-        search = axes.read_axes(document.get("search"), mistakes.at("search"))
-        curve = read_curve(document.get("operating_curve"), mistakes.at("operating_curve"))
-        base = {key: value for key, value in document.items() if key not in _VARYING}
-
-        def points(along: Iterable[Axis]) -> list[Point]:
-            return [
-                self.point(base, each) for each in axes.combinations([*along], mistakes.at("sweep"))
-            ]
-
-        grid = points(swept.values())
-        traced = {spelling(path) for choice in curve for path in choice.changes}
-        beside = [path for path in swept if spelling(path) not in traced]
-        for path, axis in search.items():
-            for choice in axis if "*" not in path else []:
+        plan = read_plan(document, pinned.union(leaves(changes)), self.mistakes(document))
+        grid = [self.point(plan.base, choice) for choice in plan.grid()]
+        curve = [self.point(plan.base, choice) for choice in plan.along_curve()]
+        for axis in plan.search_axes(grid[0].domain.slots_in_use):
+            for choice in axis:
                 self.point(grid[0].document, choice)
-        along = points([*(swept[path] for path in beside), curve]) if curve else []
-        return Study(grid[0].settings.name, document, grid, along, beside, search)
-
-    def pinned(self, document: Document, overrides: Mapping[str, Any]) -> Document:
-        """Setting something that a sweep or a search varies picks that one value."""
-        changes = {path: value for path, value in overrides.items() if path != axes.VARIANT}
-        document = self.changed(document, changes, merging=False)
-        if axes.VARIANT in overrides:
-            document = axes.pin_variant(document, overrides[axes.VARIANT], self.mistakes(document))
-        for section in ("sweep", "search"):
-            if isinstance(varied := document.get(section), dict):
-                pinned = [key_like(varied, path) for path in changes]
-                document = document | {
-                    section: {key: varied[key] for key in varied if key not in pinned}
-                }
-        return document
+        whole = document | ({"domains": self.named} if self.named else {})
+        return Study(grid[0].settings.name, whole, plan, grid, curve)
 
     def changed(self, document: Document, changes: Mapping[str, Any], merging: bool) -> Document:
         paths = [spelling(path) for path in changes]
         if "domain" not in paths and any(path.startswith("domain.") for path in paths):
-            document = self.with_domain(document)
+            document = document | {"domain": self.domain_document(document.get("domain"))}
         return override_all(document, changes, merging)
 
     def with_domain(self, document: Document) -> Document:
-        return document | {"domain": read_domain(document.get("domain"), self.origin, self.found)}
+        """A domain that a point names is kept, so that the saved study needs no other file."""
+        reference = document.get("domain")
+        found = self.domain_document(reference)
+        if isinstance(reference, str):
+            self.named[reference] = found
+        return document | {"domain": found}
+
+    def domain_document(self, reference: Any) -> Any:
+        if isinstance(reference, str) and reference in self.named:
+            return self.named[reference]
+        return read_domain(reference, self.origin, self.found)
 
     def point(self, base: Document, choice: Choice) -> Point:
-        merging = axes.VARIANT in choice.parameters
-        document = self.with_domain(self.changed(base, choice.changes, merging))
+        document = self.changed(base, choice.merged, merging=True)
+        document = self.with_domain(self.changed(document, choice.changes, merging=False))
         mistakes = self.mistakes(document)
         try:
             domain = self.domain(document["domain"])
         finally:
             settings = StudySettings.read(document, mistakes)
-        for key in settings.changed(_VARYING):
-            mistakes.at(key).add("cannot itself be varied; give it at the top level")
         point = Point(choice.parameters, settings, domain, mistakes)
         point.check()
         return point

@@ -22,12 +22,14 @@ class Contrast:
     """A strategy's metrics minus the best strategy's."""
 
     strategy: dict[str, Any]
+    meets_goals: bool
     differences: dict[str, Difference]
 
 
 @dataclass(frozen=True)
 class Ranking:
     best: dict[str, Any]
+    meets_goals: bool
     others: list[Contrast]  # from the runner-up on
 
 
@@ -37,6 +39,7 @@ class Comparison:
 
     conditions: dict[str, Any]
     metric: str
+    same_callers: bool
     overall: Ranking
     by_user: dict[str, Ranking]
     dissenters: list[str]
@@ -55,10 +58,7 @@ def rivals(points: Sequence[Point]) -> list[list[Point]]:
     """The points in groups that differ in their strategies alone."""
     groups: dict[str, list[Point]] = defaultdict(list)
     for point in points:
-        settings = point.settings
-        groups[
-            repr((conditions_of(point.parameters), settings.most_dialogues, settings.precision))
-        ].append(point)
+        groups[repr(conditions_of(point.parameters))].append(point)
     if all(len(group) <= MOST_PAIRED for group in groups.values()):
         return list(groups.values())
     logging.getLogger("dialogsim").warning(
@@ -113,22 +113,29 @@ class Paired:
                 if own[0] != order[0] and self.differences(own[0], order[0], user)[metric].settled:
                     dissenters.append(name)
         return Comparison(
-            conditions_of(self.points[0].parameters), metric, overall, by_user, dissenters
+            conditions_of(self.points[0].parameters),
+            metric,
+            len(mixes) == 1,
+            overall,
+            by_user,
+            dissenters,
         )
 
     def ranking(self, user: int | None) -> tuple[list[int], Ranking]:
         """Strategies that meet the goals come first. Fewer turns break a tie."""
-        objective = self.points[0].aims.objectives[0]
-        sign = objective.sign if objective.metric == self.metrics[0] else 1
+        metric, sign = self.points[0].aims.objectives[0]
 
         def standing(position: int) -> tuple[bool, float, float]:
             metrics = self.group(position, user).metrics
-            score = sign * (metrics[self.metrics[0]].mean or 0)
+            score = sign * (metrics[metric].mean or 0)
             return not self.results[position].meets_goals, -score, metrics["turns"].mean or 0
 
         order = sorted(range(len(self.points)), key=standing)
         strategies = [strategy_of(point.parameters) for point in self.points]
         others = [
-            Contrast(strategies[at], self.differences(at, order[0], user)) for at in order[1:]
+            Contrast(
+                strategies[at], self.results[at].meets_goals, self.differences(at, order[0], user)
+            )
+            for at in order[1:]
         ]
-        return order, Ranking(strategies[order[0]], others)
+        return order, Ranking(strategies[order[0]], self.results[order[0]].meets_goals, others)

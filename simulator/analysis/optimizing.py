@@ -14,12 +14,12 @@ from typing import Any, get_args
 from dialogsim.analysis.race import Entrant, Race, front
 from dialogsim.configs.axes import Axis, Choice, is_strategy, joined, read_axes
 from dialogsim.configs.managers import Confirmation, Initiative, Verify
-from dialogsim.domains.mistakes import InputError, Text
+from dialogsim.domains.mistakes import InputError
 from dialogsim.domains.settings import FORMAT
 from dialogsim.domains.writing import to_yaml, write_files
 from dialogsim.engines.scheduler import Resources
 from dialogsim.point import Point
-from dialogsim.results.files import plain, stamped
+from dialogsim.results.files import OUTPUTS, plain, stamped
 from dialogsim.results.metrics import Result
 from dialogsim.study import Study, vary
 
@@ -67,16 +67,15 @@ class Optimum:
         return json.dumps(self.to_dict(), indent=2)
 
     def save(self, folder: str | os.PathLike[str], replace: bool = False) -> list[Path]:
+        """Write the finalists, and the best as a study if it meets the goals."""
         texts = self.to_json() + "\n", to_yaml({"format": FORMAT} | self.study)
-        return write_files(Path(folder), dict(zip(FILES, texts, strict=True)), replace)
+        files = dict(zip(FILES if self.passed else FILES[:1], texts, strict=False))
+        return write_files(Path(folder), files, replace, OUTPUTS)
 
 
-def optimize(study: Study, resources: Resources, pinned: set[str]) -> Optimum:
-    """`pinned` holds the paths that the caller has set, which the usual space then leaves alone."""
-    first = study.points[0]
-    swept = len(study.points) > 1 and not study.search and all(map(is_strategy, first.parameters))
-    search = None if swept else _Search(study.only_point(), _space(study, pinned))
-    entrants = search.first_entrants() if search else study.points
+def optimize(study: Study, resources: Resources) -> Optimum:
+    first, search = study.points[0], _Search(study, _space(study))
+    entrants = search.first_entrants()
     with resources.open(first.settings.dialogues * len(entrants)) as scheduler:
         race = Race(scheduler)
         for _ in range(MOST_GENERATIONS):
@@ -85,7 +84,7 @@ def optimize(study: Study, resources: Resources, pinned: set[str]) -> Optimum:
             race.run(
                 max(in_full, race.spent / first.settings.dialogues + 1) * first.settings.dialogues
             )
-            if not (entrants := search.neighbours(_finalists(race)) if search else []):
+            if not (entrants := search.neighbours(_finalists(race))):
                 break
         finalists = [entrant.point for entrant in _finalists(race)]
         seed = {"seed": (first.settings.seed + 1) % 2**63}
@@ -104,8 +103,10 @@ def _finalists(race: Race) -> list[Entrant]:
     """The apparent best may owe its lead to luck, so the best that surely qualifies is one too."""
     hopefuls = [entrant for entrant in race.hopefuls() if entrant.result.meets_goals]
     if not hopefuls:
-        return sorted(race.entrants, key=lambda entrant: -entrant.result.dialogues)[:FINALISTS]
-    if len(hopefuls[0].scores()) > 1:
+        hopefuls = sorted(race.entrants, key=Entrant.standing)[
+            : 4 * FINALISTS
+        ]  # the nearest misses
+    elif len(hopefuls[0].scores()) > 1:
         whole = front(hopefuls)
         return whole[:: math.ceil(len(whole) / MOST_ON_A_FRONT)]
     # Strategies that behave alike give the same calls, and only one is worth measuring again.
@@ -115,35 +116,31 @@ def _finalists(race: Race) -> list[Entrant]:
     return list(dict.fromkeys([*distinct[: FINALISTS - 1], *safe[:1], *distinct]))[:FINALISTS]
 
 
-def _space(study: Study, pinned: set[str]) -> list[Axis]:
-    point = study.only_point()
-    if not study.search and point.settings.manager.flow:
+def _space(study: Study) -> list[Axis]:
+    plan, point = study.plan, study.points[0]
+    for path, axis in plan.swept.items():
+        if len(axis) > 1 and not is_strategy(path):
+            raise InputError(
+                f"{study.name}: sweeps {path}, which is no strategy; pick one value with --set"
+            )
+    chosen = [*plan.swept.values(), *plan.search_axes(point.domain.slots_in_use)]
+    if plan.search or any(map(is_strategy, plan.swept)):
+        return chosen
+    if point.settings.manager.flow:
         raise InputError(
             f"{study.name}: to optimize a flow, give its choices under `search` or `variants`"
         )
-    usual = {path: values for path, values in _USUAL_SPACE.items() if path not in pinned}
-    used = {slot.name: None for task in point.domain.tasks.values() for slot in task.slots}
-    space = []
-    for path, axis in (study.search or read_axes(usual, point.mistakes)).items():
-        for name in used if ".slots.*." in path else ["*"]:
-            own = path.replace(".*.", f".{name}.", 1)
-            placed = Text.at(own, path.origin, path.line) if isinstance(path, Text) else own
-            space.append(
-                [
-                    Choice({own: each.parameters[path]}, {placed: each.changes[path]})
-                    for each in axis
-                ]
-            )
-    return space
+    usual = {path: values for path, values in _USUAL_SPACE.items() if path not in plan.pinned}
+    return [*chosen, *read_axes(usual, point.mistakes).values()]
 
 
 class _Search:
     """Chooses the strategies to try. Each is a position along every axis."""
 
-    def __init__(self, base: Point, space: list[Axis]) -> None:
-        self.base, self.space = base, space
+    def __init__(self, study: Study, space: list[Axis]) -> None:
+        self.study, self.space = study, space
         self.tried: dict[tuple[int, ...], Point] = {}
-        self.random = random.Random(base.settings.seed)
+        self.random = random.Random(study.points[0].settings.seed)
 
     def first_entrants(self) -> list[Point]:
         sizes = [len(axis) for axis in self.space]
@@ -172,6 +169,6 @@ class _Search:
             joined([axis[at] for axis, at in zip(self.space, place, strict=True)])
             for place in places
         )
-        points = vary(self.base, choices)
+        points = self.study.at(choices)
         self.tried.update(zip(places, points, strict=True))
         return points

@@ -14,6 +14,7 @@ from dialogsim.configs.analysis import PopulationSettings
 from dialogsim.configs.axes import Choice
 from dialogsim.configs.sources import Source
 from dialogsim.domains.chances import shares_of
+from dialogsim.domains.mistakes import InputError
 from dialogsim.engines.choice import EngineName, choose_engine
 from dialogsim.record import BAD_CALL, Field
 from dialogsim.study import Study, load, vary
@@ -37,6 +38,8 @@ class PopulationModel(mesa.Model):
         rng: int | None = None,
         **settings: Any,
     ) -> None:
+        if rng is not None and "seed" in settings:
+            raise InputError("both `rng` and `seed` set the seed; give one")
         changes = {**(overrides or {}), **settings, **({} if rng is None else {"seed": int(rng)})}
         point = load(study, changes).only_point()
         if not point.settings.population:

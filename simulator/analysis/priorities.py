@@ -26,9 +26,8 @@ class Priority:
 
 def priorities(point: Point, resources: Resources) -> list[Priority]:
     """Ranked by the study's objective and then by turns. What has no errors is left out."""
-    used = {slot.name: None for task in point.domain.tasks.values() for slot in task.slots}
     choices = [
-        *(_halving(point, "slot", "slots", name) for name in used),
+        *(_halving(point, "slot", "slots", name) for name in point.domain.slots_in_use),
         *(_halving(point, "prompt", "states", name) for name in point.new_dialogue().state_names),
     ]
     halved, room = vary(point, choices), MOST_PAIRED - 1

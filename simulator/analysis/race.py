@@ -4,13 +4,14 @@ from __future__ import annotations
 
 import functools
 from collections.abc import Iterable
-from dataclasses import dataclass
 
 from dialogsim.engines.jobs import Order
 from dialogsim.engines.scheduler import Scheduler
 from dialogsim.point import Point
-from dialogsim.results.metrics import Result, summarise
+from dialogsim.results.estimates import Estimate
+from dialogsim.results.metrics import summarise
 from dialogsim.results.totals import Totals
+from dialogsim.results.verdicts import judge_goal, shortfall
 
 FIRST_SHARE = 0.01  # of the study's dialogues, for every entrant
 FEWEST_FIRST = 200
@@ -19,11 +20,20 @@ ADVANCED_AT_ONCE = 4
 CAUTION = 1.5  # on the 95% margins, because entrants are judged many times
 
 
-@dataclass(eq=False)
 class Entrant:
-    point: Point
-    totals: Totals
-    result: Result
+    def __init__(self, point: Point, totals: Totals) -> None:
+        self.point = point
+        self.take(totals)
+
+    def take(self, totals: Totals) -> None:
+        self.totals, self.result = totals, summarise(self.point, totals)
+        goals, figures = self.point.aims.goals.values(), self.point.aims.figures
+
+        def estimate_of(subject: int) -> Estimate:
+            return self.result.figure(figures[subject]).widened(CAUTION)
+
+        self.verdicts = [judge_goal(goal, estimate_of) for goal in goals]
+        self.shortfall = sum(shortfall(goal, estimate_of) for goal in goals)
 
     def scores(self, optimism: float = 0) -> tuple[float, ...]:
         """A score for each objective, where more is better, moved by so many margins."""
@@ -32,10 +42,10 @@ class Entrant:
             sign * (each.mean or 0) + optimism * (each.margin or 0) for each, sign in estimates
         )
 
-    def standing(self) -> tuple[bool, tuple[float, ...], float]:
+    def standing(self) -> tuple[bool, float, tuple[float, ...], float]:
         """Lower is better. Fewer turns break a tie."""
-        negated = tuple(-score for score in self.scores())
-        return not self.result.meets_goals, negated, self.result.metrics["turns"].mean or 0
+        negated, turns = tuple(-score for score in self.scores()), self.result.metrics["turns"].mean
+        return not self.result.meets_goals, self.shortfall, negated, turns or 0
 
     @property
     def is_finished(self) -> bool:
@@ -46,7 +56,7 @@ class Entrant:
         return self.result.meets_goals and (self.is_finished or self.is_surely(True))
 
     def is_surely(self, meeting_goals: bool) -> bool:
-        verdicts = [(verdict.holds, verdict.settled) for verdict in self.result.goals.values()]
+        verdicts = [(verdict.holds, verdict.settled) for verdict in self.verdicts]
         return all(map(all, verdicts)) if meeting_goals else (False, True) in verdicts
 
 
@@ -76,10 +86,7 @@ class Race:
         outcomes = self.scheduler.fill(Order([point], range(calls)) for point in points)
         self.spent += calls * len(points)
         totals = (outcome.totals[0] for outcome in outcomes)
-        return [
-            Entrant(point, each, summarise(point, each))
-            for point, each in zip(points, totals, strict=True)
-        ]
+        return [Entrant(point, each) for point, each in zip(points, totals, strict=True)]
 
     def enter(self, points: list[Point]) -> None:
         most = points[0].settings.dialogues
@@ -94,8 +101,7 @@ class Race:
                 for each, at in zip(chosen, done, strict=True)
             ]
             for entrant, outcome in zip(chosen, self.scheduler.fill(orders), strict=True):
-                entrant.totals += outcome.totals[0]
-                entrant.result = summarise(entrant.point, entrant.totals)
+                entrant.take(entrant.totals + outcome.totals[0])
                 self.spent += outcome.dialogues
 
     def hopefuls(self) -> list[Entrant]:

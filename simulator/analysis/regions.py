@@ -39,7 +39,8 @@ def regions_of(results: Sequence[Result]) -> list[Region]:
     for name in results[0].parameters:
         values = [result.parameters[name] for result in results]
         numbers = all(type(value) in (int, float) for value in values)
-        if numbers and not is_strategy(name) and len(set(values)) > 1 and len(axes) < 2:
+        is_condition = not is_strategy(name) and name not in ("seed", "dialogues")
+        if numbers and is_condition and len(set(values)) > 1 and len(axes) < 2:
             axes[name] = sorted(set(values))
     regions = []
     for fixed, group in _slices(results, list(axes)) if axes else []:

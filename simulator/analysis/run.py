@@ -7,15 +7,16 @@ import os
 from collections.abc import Iterator, Mapping
 from dataclasses import dataclass, field
 from pathlib import Path
-from typing import TYPE_CHECKING, Any, Literal
+from typing import TYPE_CHECKING, Any, Literal, get_args
 
 from dialogsim.analysis import streams
 from dialogsim.analysis.baseline import Regression
 from dialogsim.analysis.comparisons import Comparison
 from dialogsim.analysis.regions import Region, Thresholds
+from dialogsim.domains.mistakes import InputError
 from dialogsim.domains.settings import FORMAT
 from dialogsim.domains.writing import Content, to_yaml, write_files
-from dialogsim.results.files import plain, stamped, to_csv, to_parquet
+from dialogsim.results.files import OUTPUTS, plain, stamped, to_csv, to_parquet
 from dialogsim.results.metrics import Group, Result
 from dialogsim.results.transcript import Transcript
 from dialogsim.study import Study
@@ -30,6 +31,8 @@ Which = Literal["all", "failed"]
 
 
 def files_of(records: bool, transcripts: Which | None) -> list[str]:
+    if transcripts not in (None, *get_args(Which)):
+        raise InputError(f"transcripts: expected all or failed, not {transcripts!r}")
     return [*FILES, *[RECORDS] * records, *[TRANSCRIPTS] * bool(transcripts)]
 
 
@@ -43,7 +46,7 @@ class Run:
     regions: list[Region]
     curve: list[Result]
     thresholds: list[Thresholds]
-    regressions: list[Regression]
+    regressions: list[Regression] | None  # None if there was no baseline
     engine: str = field(compare=False)
     seconds: float = field(compare=False)
 
@@ -112,7 +115,7 @@ class Run:
             TRANSCRIPTS: write_transcripts,
         }
         wanted = {name: contents[name] for name in files_of(records, transcripts)}
-        return write_files(Path(folder), wanted, replace, outdated=contents)
+        return write_files(Path(folder), wanted, replace, outdated=OUTPUTS)
 
     def _rows(self) -> Iterator[dict[str, Any]]:
         for result in (*self.results, *self.curve):

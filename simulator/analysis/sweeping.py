@@ -9,6 +9,7 @@ from dialogsim.analysis.journal import Journal
 from dialogsim.analysis.measuring import first_order, measure
 from dialogsim.analysis.regions import regions_of, thresholds_of
 from dialogsim.analysis.run import Run
+from dialogsim.domains.mistakes import InputError, spelling
 from dialogsim.engines.jobs import Outcome
 from dialogsim.engines.scheduler import Resources
 from dialogsim.point import Point
@@ -19,6 +20,11 @@ from dialogsim.study import Study
 def sweep(
     study: Study, resources: Resources, journal: Journal | None, baseline: Baseline | None
 ) -> Run:
+    for path in study.plan.swept:
+        if spelling(path).startswith("population"):
+            raise InputError(
+                f"{study.name}: sweeps {path}, which only `population` reads; use mesa.batch_run"
+            )
     groups = [*rivals(study.points), *([point] for point in study.curve)]
     results: dict[Point, Result] = {}
     comparisons = {}
@@ -53,8 +59,8 @@ def sweep(
         comparisons=[comparisons[key] for key in sorted(comparisons)],
         regions=regions_of(grid),
         curve=curve,
-        thresholds=thresholds_of(curve, study.beside_curve),
-        regressions=baseline.regressions(study.points, grid) if baseline else [],
+        thresholds=thresholds_of(curve, study.plan.beside_curve),
+        regressions=baseline.regressions(study.points, grid) if baseline else None,
         engine=scheduler.engine,
         seconds=time.perf_counter() - start,
     )

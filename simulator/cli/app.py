@@ -29,6 +29,7 @@ app = typer.Typer(
     help="Simulate callers, a noisy recogniser and a dialogue strategy.",
     no_args_is_help=True,
     add_completion=False,
+    context_settings={"help_option_names": ["-h", "--help"]},
     pretty_exceptions_enable=False,
     rich_markup_mode=None,
 )

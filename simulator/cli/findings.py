@@ -6,7 +6,7 @@ import itertools
 from collections.abc import Callable, Iterator, Mapping, Sequence
 from typing import TYPE_CHECKING, Any
 
-from dialogsim.analysis.comparisons import Comparison, Ranking
+from dialogsim.analysis.comparisons import Comparison
 from dialogsim.analysis.regions import Region
 from dialogsim.analysis.run import Run
 from dialogsim.cli.tables import (
@@ -44,6 +44,8 @@ def print_run(run: Run, replay_command: Callable[[int], str]) -> None:
         _print_points(run.results, [*first.aims.metrics, *first.settings.precision])
         say()
         say(f"{_ELSEWHERE}. --set picks one point to run or replay.")
+    if run.curve:
+        _print_points(run.curve, first.aims.metrics)
     _print_transitions(run.results[:MOST_ROWS])
     for comparison in run.comparisons[:MOST_SECTIONS]:
         _print_comparison(comparison)
@@ -94,7 +96,8 @@ def _print_points(results: Sequence[Result], wanted: Sequence[str]) -> None:
         )
     )
     columns = {
-        name: [shown(each.parameters[name]) for each in results] for name in results[0].parameters
+        name: [shown(each.parameters.get(name, "-")) for each in results]
+        for name in results[0].parameters
     }
     if len({result.dialogues for result in results}) > 1:
         columns["calls"] = [f"{result.dialogues:,}" for result in results]
@@ -126,8 +129,12 @@ def _print_transitions(results: Sequence[Result]) -> None:
 def _print_comparison(comparison: Comparison) -> None:
     say()
     under = _at(comparison.conditions)
+    if not comparison.overall.meets_goals:
+        under += ", though none meets the goals"
+    elif not all(other.meets_goals for other in comparison.overall.others):
+        under += ", of those that meet the goals"
     say(f"Best for {label(comparison.metric)}{under}: {settings_text(comparison.overall.best)}")
-    _print_ranking(comparison.metric, comparison.overall)
+    _print_ranking(comparison)
     rows = [
         [
             name,
@@ -145,17 +152,23 @@ def _print_comparison(comparison: Comparison) -> None:
         say(f"The best overall is not the best for {name}, who do better with {own}.")
 
 
-def _print_ranking(metric: str, ranking: Ranking) -> None:
+def _print_ranking(comparison: Comparison) -> None:
+    metric, ranking = comparison.metric, comparison.overall
     names = list(ranking.others[0].differences)
     rows = [
-        [settings_text(other.strategy), *(cell(name, other.differences[name]) for name in names)]
+        [
+            settings_text(other.strategy) + " (fails)" * (not other.meets_goals),
+            *(cell(name, other.differences[name]) for name in names),
+        ]
         for other in ranking.others
     ]
-    print_table(["minus the best, on the same callers", *map(label, names)], rows)
+    title = "minus the best" + ", on the same callers" * comparison.same_callers
+    print_table([title, *map(label, names)], rows)
     for other in ranking.others:
         difference, name = other.differences[metric], settings_text(other.strategy)
         if needed := difference.dialogues_needed:
-            say(f"{name} is within noise of it; about {needed:,} calls would settle that.")
+            rough = float(f"{needed:.2g}")  # it comes from a difference that is itself in doubt
+            say(f"{name} is within noise of it; about {rough:,.0f} calls would settle that.")
         elif not difference.settled:
             say(f"{name} did not differ from it in {label(metric)}.")
 
@@ -199,7 +212,9 @@ def _imprecisions(run: Run) -> Iterator[str]:
 
 
 def _regressions(run: Run) -> Iterator[str]:
-    for worse in run.regressions:
+    if run.regressions == []:
+        yield "Nothing is significantly worse than the baseline."
+    for worse in run.regressions or []:
         where = _at(worse.parameters) + (f" for {worse.user}" if worse.user else "")
         before, now = cell(worse.metric, worse.baseline), cell(worse.metric, worse.now)
         yield f"WORSE than the baseline{where}: {label(worse.metric)} was {before}, and is {now}"
@@ -217,7 +232,7 @@ def print_optimum(optimum: Optimum) -> None:
     _print_points(optimum.results, objectives)
     say()
     if not optimum.passed:
-        say("No strategy met the goals.")
+        say("No strategy met the goals; these came nearest.")
         return
     say(f"Best for {label(objectives[0])}: {settings_text(best.parameters)}")
     for goal, verdict in best.goals.items():
@@ -242,7 +257,7 @@ def print_population(name: str, days: pandas.DataFrame) -> None:
     last = int(days["day"].max())
     say(f"{name}: returning callers over {last:,} days; {_ELSEWHERE}.")
     sampled = days[days["day"].isin([1, *(round(last * step / 6) for step in range(1, 7))])]
-    groups = list(sampled.groupby(["by", "group"], sort=False))
+    groups = list(sampled.dropna(subset="retention").groupby(["by", "group"], sort=False))
     for (_, group), table in groups if len(groups) > 2 else groups[:1]:
         rows = [
             [

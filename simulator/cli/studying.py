@@ -168,7 +168,7 @@ def population(
     from dialogsim.cli.findings import print_population
     from dialogsim.domains.settings import FORMAT
     from dialogsim.domains.writing import check_free, to_yaml, write_files
-    from dialogsim.results.files import stamped, to_csv
+    from dialogsim.results.files import OUTPUTS, stamped, to_csv
 
     loaded = dialogsim.load(study, overrides_from(assignments, seed=seed))
     if out:
@@ -184,4 +184,4 @@ def population(
             "population.csv": to_csv(days),
             "study.yaml": to_yaml({"format": FORMAT} | loaded.document),
         }
-        list_written(write_files(out, files, force))
+        list_written(write_files(out, files, force, OUTPUTS))

@@ -1,6 +1,11 @@
 """Means with 95% intervals."""
 
+from __future__ import annotations
+
+import bisect
+import itertools
 import math
+from collections.abc import Mapping
 from dataclasses import dataclass
 
 from scipy.special import ndtri, stdtrit
@@ -24,6 +29,12 @@ class Estimate:
         if self.mean is None or self.low is None or self.high is None:
             return None
         return max(self.mean - self.low, self.high - self.mean)
+
+    def widened(self, factor: float) -> Estimate:
+        if self.mean is None or self.low is None or self.high is None:
+            return self
+        low, high = (self.mean + factor * (end - self.mean) for end in (self.low, self.high))
+        return Estimate(self.mean, max(low, 0.0), high)
 
 
 @dataclass(frozen=True)
@@ -72,6 +83,26 @@ def ratio(
         return Estimate()
     residuals = above_squares * below**2 - 2 * above * below * products + above**2 * below_squares
     return _student(above / below, residuals / below**4, count if below > 1 else 1, math.inf)
+
+
+def percentile(distribution: Mapping[float, int], share: int) -> Estimate:
+    """The least value that this percentage of the calls do not pass, between order statistics."""
+    values, below = list(distribution), list(itertools.accumulate(distribution.values()))
+    if not values:
+        return Estimate()
+    rank = below[-1] * share / 100
+    spread = NORMAL_QUANTILE * math.sqrt(rank * (1 - share / 100))
+
+    def at(mark: float) -> float:
+        return (
+            0
+            if mark <= 0
+            else math.inf
+            if mark > below[-1]
+            else values[bisect.bisect_left(below, mark)]
+        )
+
+    return Estimate(at(rank), at(rank - spread), at(rank + spread + 1))
 
 
 def paired(centre: float, count: int, total: int, squares: int, unit: float | None) -> Difference:

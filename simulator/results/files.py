@@ -16,6 +16,13 @@ if TYPE_CHECKING:
     import pandas
 
 
+OUTPUTS = (
+    *("results.json", "results.csv", "results.parquet", "records.parquet", "transcripts.jsonl"),
+    *("optimum.json", "population.csv", "study.yaml"),
+)
+"""What any command saves. When one replaces a folder's study, the others' files are outdated."""
+
+
 def stamped(study: str) -> dict[str, Any]:
     return {"format": FORMAT, "version": version("dialogsim"), "study": study}
 
@@ -48,7 +55,7 @@ def to_parquet(blocks: Iterable[pandas.DataFrame], path: Path) -> None:
     schema = first.schema.with_metadata({"dialogsim.format": str(FORMAT)})
     with parquet.ParquetWriter(path, schema) as writer:
         for table in itertools.chain([first], tables):
-            writer.write_table(table.select(schema.names).cast(schema))
+            writer.write_table(table.cast(schema))
 
 
 def _uniform(table: pandas.DataFrame) -> pandas.DataFrame:

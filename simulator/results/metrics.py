@@ -13,7 +13,7 @@ from dialogsim.agents.prompt import Ending
 from dialogsim.aims import PERCENTILES, Figure
 from dialogsim.configs.analysis import PriceSettings
 from dialogsim.point import Point
-from dialogsim.results.estimates import Estimate, mean, rate, ratio
+from dialogsim.results.estimates import Estimate, mean, percentile, rate, ratio
 from dialogsim.results.tally import (
     EFFICIENCY_BINS,
     EFFICIENCY_UNITS,
@@ -68,7 +68,7 @@ class Result(Distributed):
             return group.metrics[figure.name]
         assert isinstance(group, Distributed)
         name, _, share = figure.name.rpartition("_p")
-        return Estimate(group.percentiles[name].get(int(share)))
+        return percentile(group.distributions[name], int(share))
 
 
 def overall_metrics(point: Point, totals: Totals) -> dict[str, Estimate]:
@@ -118,12 +118,8 @@ def _distributed(group: Group, turns: NDArray[Any], efficiencies: NDArray[Any]) 
         bins = np.flatnonzero(counts)
         values = (bins if name == "turns" else bins / EFFICIENCY_BINS).tolist()
         distributions[name] = dict(zip(values, counts[bins].tolist(), strict=True))
-        marks = np.searchsorted(
-            100 * np.cumsum(counts[bins]), np.multiply(PERCENTILES, group.dialogues)
-        )
-        percentiles[name] = {
-            share: values[at] for share, at in zip(PERCENTILES, marks, strict=True) if values
-        }
+        found = {share: percentile(distributions[name], share).mean for share in PERCENTILES}
+        percentiles[name] = {share: value for share, value in found.items() if value is not None}
     return Distributed(group.dialogues, group.metrics, distributions, percentiles)
 
 

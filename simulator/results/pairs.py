@@ -7,7 +7,7 @@ from dataclasses import dataclass
 from typing import Any
 
 import numpy as np
-from numpy.typing import NDArray
+from numpy.typing import ArrayLike, NDArray
 
 from dialogsim.configs.analysis import PriceSettings
 from dialogsim.point import Point
@@ -28,8 +28,24 @@ def unit_of(metric: str, points: Sequence[Point]) -> float:
         dearest = max(
             each.turn * turns + each.hand_over + each.wrong_transaction for each, turns in prices
         )
-        return dearest / _STEPS or 1.0
+        return dearest / _STEPS**2 or 1.0
     return 1 / _STEPS if metric == "efficiency" else 1.0
+
+
+def _exact(whole_numbers: ArrayLike) -> NDArray[Any]:
+    return np.asarray(whole_numbers).astype(np.int64).astype(object)
+
+
+def _products(rows: NDArray[np.float64]) -> NDArray[Any]:
+    """Floats multiply quickly, and exactly while they are small, so large ones go in two halves."""
+    if rows.max(initial=0) <= _STEPS:
+        return _exact(rows @ rows.T)
+    high, low = np.divmod(rows, _STEPS)
+    mixed = _exact(high @ low.T)
+    products: NDArray[Any] = (
+        _exact(high @ high.T) * _STEPS**2 + (mixed + mixed.T) * _STEPS + _exact(low @ low.T)
+    )
+    return products
 
 
 @dataclass(frozen=True)
@@ -51,10 +67,9 @@ class Pairs:
         if users > 1:
             values = values.take(np.argsort(types.astype(np.int16), kind="stable"), axis=2)
         blocks = np.split(values, np.cumsum(counts)[:-1], axis=2)
-        sums = [block.sum(axis=2) for block in blocks]
-        products = [[rows @ rows.T for rows in block] for block in blocks]
+        sums = _exact([block.sum(axis=2) for block in blocks])
         return Pairs(
-            *(np.array(each).astype(np.int64).astype(object) for each in (counts, sums, products))
+            _exact(counts), sums, np.array([list(map(_products, block)) for block in blocks])
         )
 
     def __add__(self, other: Pairs) -> Pairs:

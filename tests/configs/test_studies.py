@@ -1,6 +1,7 @@
 from pathlib import Path
 
 import jsonschema
+import numpy as np
 import pytest
 import yaml
 
@@ -153,6 +154,7 @@ def test_curves_as_people_save_them(text):
     Path("curve.csv").write_bytes(text.encode())
     study = dialogsim.load("train", {"operating_curve": "curve.csv"})
     assert [point.parameters for point in study.curve] == CURVE
+    assert settings(study, {"threshold": 2}) == study.curve[1].settings
 
 
 @pytest.mark.parametrize(
@@ -162,6 +164,15 @@ def test_curves_as_people_save_them(text):
         ("threshold,lost\n1,0,1", "curve.csv:2: '1' is under no column"),
         ("threshold,lost\n\n1,", "curve.csv:3: has no value for lost"),
         ("threshold,lost\n1,0.1\n2,12", "curve.csv:3: channel.lost: expected a probability"),
+        (
+            "threshold,lost\n#REF!,0.1",
+            "curve.csv:2: operating_curve.0.threshold: expected a number",
+        ),
+        (
+            "threshold,lost\n1,0.1\n1.0,0.2",
+            "curve.csv:3: operating_curve.1.threshold: is in an earlier",
+        ),
+        ("threshold,lsot\n1,0.1", "did you mean 'lost'?"),
         ("threshold,lost,Lost\n1,0,0", "a column is named twice"),
     ],
 )
@@ -169,3 +180,27 @@ def test_bad_curves(text, message):
     write("curve.csv", text)
     [mistake] = dialogsim.validate("train", {"operating_curve": "curve.csv"})
     assert message in mistake
+
+
+@pytest.mark.parametrize("values", [(1, 2), range(1, 3), np.arange(1, 3), {1, 2}, iter([1, 2])])
+def test_any_of_pythons_sequences_can_be_swept(values):
+    study = dialogsim.load("train", {"sweep": {"seed": values}})
+    assert [point.settings.seed for point in study.points] == [1, 2]
+
+
+def test_a_variant_is_made_before_the_swept_values():
+    variant = {"users": [{"name": "a", "share": 0.5}, {"name": "b", "share": 0.5}]}
+    sweep = {"users.a.share": [0.1], "channel.slots.date": [{"lost": 0.3}]}
+    changes = {"variants": {"two": variant}, "sweep": sweep}
+    study = {"domain": "train", "channel": {"slots": {"date": {"wrong_value": 0.5}}}}
+    found = settings(study | changes)
+    assert [user.share for user in found.users] == [0.1, 0.9]
+    assert found.channel.slots["date"].wrong_value == 0
+
+
+def test_a_saved_study_holds_the_domains_that_it_varies():
+    dialogsim.init("inner")
+    write("inner/s.yaml", "domain: train\ndialogues: 50\nsweep: {domain: [domain.yaml, train]}")
+    run = dialogsim.run("inner/s.yaml", out="out")
+    Path("inner/domain.yaml").unlink()
+    assert dialogsim.run("out").results == run.results

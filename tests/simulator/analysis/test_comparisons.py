@@ -119,3 +119,15 @@ def test_other_mixes_are_compared_only_overall():
     variants = {"few": {"users.terse.share": 0.1}, "many": {"users.terse.share": 0.9}}
     [comparison] = dialogsim.run(MIX | {"sweep": None, "variants": variants}).comparisons
     assert (comparison.overall.best, comparison.by_user) == ({"variant": "few"}, {})
+
+
+def test_a_price_that_no_call_pays_does_not_blur_a_difference_in_cost():
+    study = {
+        "domain": "train",
+        "channel": {"lost": 0.2},
+        "sweep": {"manager.ask": [1, "all"]},
+        "dialogues": 2000,
+    }
+    run = dialogsim.run(study | {"prices": {"turn": 0.01, "wrong_transaction": 5000}})
+    differences = run.comparisons[0].overall.others[0].differences
+    assert differences["cost"].low == pytest.approx(0.01 * differences["turns"].low, rel=1e-4)

@@ -53,7 +53,7 @@ def test_the_thresholds_inside_the_region_for_each_strategy():
         ("success(clear) == 1", True, False),
         ("success(unclear) > 0.7", False, True),
         ("success(book) - success(unclear) > 0.1", True, True),
-        ("turns_to_exit < 5", False, True),
+        ("not turns_to_exit > 5", False, False),
     ],
 )
 def test_verdicts(goal, holds, settled):
@@ -102,3 +102,12 @@ def test_a_baseline_that_does_not_fit_is_refused(content, message):
     Path("old.json").write_text(content)
     with pytest.raises(dialogsim.InputError, match=message):
         dialogsim.run("train", baseline="old.json")
+
+
+def test_a_percentile_is_settled_only_by_enough_calls():
+    study = HASTY | {"channel": {"lost": 0.5}, "goals": "turns_p95 <= 9"}
+    verdicts = [dialogsim.run(study, dialogues=calls).results[0].goals for calls in (20, 2000)]
+    assert [vars(*each.values()) for each in verdicts] == [
+        {"holds": True, "settled": False},
+        {"holds": True, "settled": True},
+    ]

@@ -170,7 +170,19 @@ def test_priorities_cover_more_slots_than_one_comparison_holds():
         ({"minimize": "turns_per_goal"}, "no per-call metric"),
         ({"transitions": True}, "a flow does not verify slots"),
         ({"error_scale": {"states": {"mian": 2}}}, "did you mean 'main'?"),
-        ({"variants": {"a": {"sweep.seed": [1]}}}, "cannot itself be varied"),
+        ({"variants": {"a": {"goals": ["success > 0"]}}}, "is the same for every variant"),
+        (
+            {"variants": {"a": {"channel": {"lost": 0}}}, "sweep": {"channel.lost": [1]}},
+            "also swept",
+        ),
+        ({"sweep": {"metrics.x": ["success"]}}, "is the same for every point"),
+        ({"search": {"seed": [1, 2]}}, "the manager's settings only"),
+        (
+            {"search": {"manager.slots.*.defalt": [1]}, "domain": slots(1), "extends": "train"},
+            "'default'?",
+        ),
+        ({"metrics": {"x": "cost > 1"}}, "'cost' is not known"),
+        ({"minimize": "turns", "maximize": "turns"}, "keep one"),
     ],
 )
 def test_mistakes(settings, message):

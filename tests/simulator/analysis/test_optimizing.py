@@ -102,3 +102,16 @@ def test_it_fails_when_nothing_meets_the_goals():
     printed = command("optimize", "train", "--goal", "turns < 1", "--dialogues", 2000)
     assert printed.returncode == 1
     assert "No strategy met the goals" in printed.stdout
+
+
+def test_when_nothing_meets_the_goals_the_nearest_are_shown_and_none_is_saved(here):
+    optimum = dialogsim.optimize("train", {"goals": "turns > 50"}, dialogues=2000)
+    assert optimum.results[0].parameters["manager.confirm"] == 1
+    assert [path.name for path in optimum.save("out")] == ["optimum.json"]
+
+
+def test_what_is_set_is_not_searched():
+    loaded = dialogsim.load("train", {"manager": {"ask": 2, "confirm": 1}, "dialogues": 500})
+    assert dialogsim.optimize(loaded).strategies == 24
+    study = {"domain": slots(2), "search": {"manager.slots.*.confirmation": ["explicit", "none"]}}
+    assert dialogsim.optimize(study, {"manager.slots.a.confirmation": "explicit"}).strategies == 2
