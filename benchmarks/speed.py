@@ -163,24 +163,28 @@ def searches(scale: float) -> Iterator[Row]:
         "users": [{"volunteer": 0.5}, {"reply": "part", "confused": 0.1, "patience": 12}],
         "channel": {"no_as_yes": 0.01, "yes_as_no": 0.02},
     }
+
+    def standing(result: dialogsim.Result, metric: str, sign: int) -> tuple[bool, float]:
+        too_wrong = metric == "turns" and result.metrics["wrong_transactions"].mean >= 0.001
+        return too_wrong, -sign * result.metrics[metric].mean
+
     everything = dialogsim.run(study | {"sweep": space, "seed": 99}).results
     for metric, sign, aims in (
         ("turns", -1, {"minimize": "turns", "goals": "wrong_transactions < 0.001"}),
         ("success", 1, {"maximize": "success"}),
     ):
         optimum = dialogsim.optimize(study | aims | {"search": space})
-        [found] = (each for each in everything if each.parameters == optimum.results[0].parameters)
-        allowed = [
-            each
-            for each in everything
-            if sign > 0 or each.metrics["wrong_transactions"].mean < 0.001
-        ]
-        best = max(sign * each.metrics[metric].mean for each in allowed or everything) * sign
+        best = min(everything, key=lambda each: standing(each, metric, sign))
+        # Whichever was picked from many owes something to luck, so both are measured afresh.
+        again = {"dialogues": 20 * study["dialogues"], "seed": 7}
+        found, swept = (
+            dialogsim.run(study | again, each.parameters).results[0].metrics[metric].mean
+            for each in (optimum.results[0], best)
+        )
         share = optimum.dialogues / sum(each.dialogues for each in everything)
         yield (
             f"`optimize` for {metric}, among {len(everything)} strategies",
-            f"{share:.1%} of the full sweep's calls; it finds {found.metrics[metric].mean:.4f}, "
-            f"and the sweep's best is {best:.4f}",
+            f"{share:.1%} of a sweep's calls; its pick has {found:.4f}, the sweep's {swept:.4f}",
         )
 
 

@@ -2,6 +2,7 @@
 
 import csv
 import io
+import itertools
 import re
 from collections.abc import Iterator
 from decimal import Decimal
@@ -90,22 +91,23 @@ def _rows(path: Path, lines: list[str]) -> Iterator[dict[str, Any]]:
         if not any(cells) or (cells[0].startswith("#") and not any(cells[1:])) or cells == header:
             continue
         row: dict[str, Any] = {}
-        for position in range(max(len(header), len(cells))):
-            name, cell = (
-                each[position] if position < len(each) else "" for each in (header, cells)
-            )
-            if bool(name) != bool(cell) and (
-                name or position
-            ):  # a first, unnamed column numbers rows
-                problem = (
-                    f"has no value for {name}" if name else f"{shorten(cell)} is under no column"
-                )
-                raise InputError(f"{path}:{line}: {problem}; give each column one value")
-            if name:
+        for position, (name, cell) in enumerate(itertools.zip_longest(header, cells, fillvalue="")):
+            if not name:
+                if cell and position:  # a first column with no name only numbers the rows
+                    raise InputError(f"{path}:{line}: {shorten(cell)} is under no column; name it")
+            elif not _is_remark(name, cell):
+                if not cell:
+                    raise InputError(f"{path}:{line}: has no value for {name}; give it one")
                 # No rate has thousands, so a comma among its digits is a decimal comma.
                 number = re.sub(r"^([+-]?\d*),(\d+\s*%?)$", r"\1.\2", cell)
                 row[Text.at(name, path, start + 1)] = Text.at(number, path, line)
         yield row
+
+
+def _is_remark(column: str, cell: str) -> bool:
+    """Numbers under an unknown name are likelier to be a misspelt setting's."""
+    is_setting = spelling(column) == THRESHOLD or "." in _path(column)
+    return not is_setting and not re.fullmatch(r"[\d.,eE%+\s-]+", cell)
 
 
 def _headers(lines: list[str]) -> Iterator[tuple[int, str]]:

@@ -147,6 +147,7 @@ CURVE = [
         "\ufeffOur threshold tests;;\r\n\r\nThreshold; Lost ;MISUNDERSTOOD\r\n"
         "1;0,1;25%\r\n;;\r\n2;,2;5e-2\r\n",
         '"threshold"\t"channel.lost"\t"misunderstood"\t\n1\t0.1\t0.25\t\n# tuned\n2\t0.2\t0.05\t\n',
+        "threshold,lost,Remarks,misunderstood\n1,0.1,,0.25\n2,0.2,too strict,0.05\n",
         ",threshold,lost,misunderstood\n0,1,0.1,0.25\n1,2,0.2,0.05\n",
     ],
 )
