@@ -19,7 +19,7 @@ from dialogsim.domains.settings import FORMAT
 from dialogsim.domains.writing import to_yaml, write_files
 from dialogsim.engines.scheduler import Resources
 from dialogsim.point import Point
-from dialogsim.results.files import OUTPUTS, plain, stamped
+from dialogsim.results.files import OUTPUTS, stamped, to_json
 from dialogsim.results.metrics import Result
 from dialogsim.study import Study, vary
 
@@ -59,12 +59,12 @@ class Optimum:
     def passed(self) -> bool:
         return self.results[0].meets_goals
 
-    def to_dict(self) -> dict[str, Any]:
-        sections = ("passed", "objectives", "strategies", "dialogues", "results")
-        return stamped(self.name) | {name: plain(getattr(self, name)) for name in sections}
-
     def to_json(self) -> str:
-        return json.dumps(self.to_dict(), indent=2)
+        sections = ("passed", "objectives", "strategies", "dialogues", "results")
+        return to_json(stamped(self.name) | {name: getattr(self, name) for name in sections})
+
+    def to_dict(self) -> dict[str, Any]:
+        return dict(json.loads(self.to_json()))
 
     def save(self, folder: str | os.PathLike[str], replace: bool = False) -> list[Path]:
         """Write the finalists, and the best as a study if it meets the goals."""

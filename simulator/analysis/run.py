@@ -16,7 +16,7 @@ from dialogsim.analysis.regions import Region, Thresholds
 from dialogsim.domains.mistakes import InputError
 from dialogsim.domains.settings import FORMAT
 from dialogsim.domains.writing import Content, to_yaml, write_files
-from dialogsim.results.files import OUTPUTS, plain, stamped, to_csv, to_parquet
+from dialogsim.results.files import OUTPUTS, stamped, to_csv, to_json, to_parquet
 from dialogsim.results.metrics import Group, Result
 from dialogsim.results.transcript import Transcript
 from dialogsim.study import Study
@@ -55,7 +55,7 @@ class Run:
         """Whether every goal holds at every point, and nothing is worse than the baseline."""
         return all(result.meets_goals for result in self.results) and not self.regressions
 
-    def to_dict(self) -> dict[str, Any]:
+    def to_json(self) -> str:
         """What `run --json` prints. It is the same on any engine and any number of workers."""
         sections = (
             "passed",
@@ -66,10 +66,10 @@ class Run:
             "thresholds",
             "regressions",
         )
-        return stamped(self.study.name) | {name: plain(getattr(self, name)) for name in sections}
+        return to_json(stamped(self.study.name) | {name: getattr(self, name) for name in sections})
 
-    def to_json(self) -> str:
-        return json.dumps(self.to_dict(), indent=2)
+    def to_dict(self) -> dict[str, Any]:
+        return dict(json.loads(self.to_json()))
 
     def to_frame(self) -> pandas.DataFrame:
         """A row for each point, group and metric."""
@@ -104,7 +104,9 @@ class Run:
         def write_transcripts(path: Path) -> None:
             with path.open("w", encoding="utf-8") as file:
                 for number, call in self.transcripts(transcripts or "all"):
-                    print(json.dumps({"format": FORMAT, "point": number} | plain(call)), file=file)
+                    print(
+                        to_json({"format": FORMAT, "point": number} | vars(call), None), file=file
+                    )
 
         contents: dict[str, Content] = {
             "results.json": self.to_json() + "\n",

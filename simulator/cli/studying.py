@@ -142,7 +142,7 @@ def priorities(
 ) -> None:
     """Rank slots and prompts by what halving their errors would gain."""
     from dialogsim.cli.findings import print_priorities
-    from dialogsim.results.files import plain, stamped
+    from dialogsim.results.files import stamped, to_json
 
     loaded = dialogsim.load(study, overrides_from(assignments, dialogues=dialogues, seed=seed))
     with terminal.progress_bar(None) as advance:
@@ -150,7 +150,7 @@ def priorities(
             loaded, workers=workers, engine=engine, scheduler=scheduler, progress=advance
         )
     if as_json:
-        print(json.dumps(stamped(loaded.name) | {"priorities": plain(ranked)}, indent=2))
+        print(to_json(stamped(loaded.name) | {"priorities": ranked}))
     else:
         print_priorities(loaded.name, ranked)
 
@@ -168,7 +168,7 @@ def population(
     from dialogsim.cli.findings import print_population
     from dialogsim.domains.settings import FORMAT
     from dialogsim.domains.writing import check_free, to_yaml, write_files
-    from dialogsim.results.files import OUTPUTS, stamped, to_csv
+    from dialogsim.results.files import OUTPUTS, stamped, to_csv, to_json
 
     loaded = dialogsim.load(study, overrides_from(assignments, seed=seed))
     if out:
@@ -176,7 +176,7 @@ def population(
     days = dialogsim.population(loaded, engine=engine)
     if as_json:
         rows = json.loads(days.to_json(orient="records", double_precision=15))
-        print(json.dumps(stamped(loaded.name) | {"days": rows}, indent=2))
+        print(to_json(stamped(loaded.name) | {"days": rows}))
     else:
         print_population(loaded.name, days)
     if out:

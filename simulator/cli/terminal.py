@@ -45,7 +45,7 @@ def progress_bar(total: int | None) -> Iterator[Callable[[int], None]]:
     try:
         yield advance
     except KeyboardInterrupt:
-        note("Stopped. With --out, the same command resumes from the finished points.")
+        note("Stopped.")
         raise
     finally:
         if bar.live.is_started:

@@ -9,6 +9,7 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 from typing import Any
 
+from dialogsim.domains.mistakes import InputError
 from dialogsim.engines.choice import Choice, EngineName, choose_engine
 from dialogsim.engines.digest import digest_of_sources
 from dialogsim.point import Point
@@ -89,6 +90,6 @@ def work_elsewhere(packed: bytes, calls: range) -> tuple[Outcome, float]:
 def _unpack(packed: bytes) -> Crew:
     digest, engine, documents, paired = pickle.loads(packed)
     if digest != digest_of_sources():
-        raise RuntimeError("a worker has another version of dialogsim; install the same on each")
+        raise InputError("a worker has another version of dialogsim; install the same on each")
     points = [load(document).only_point() for document in documents]
     return Crew(choose_engine(engine, 0), points, paired)

@@ -125,7 +125,7 @@ def _cluster(address: str) -> Iterator[tuple[Executor, int]]:
             "a cluster needs Dask; in dialogsim's folder: pip install '.[dask]'"
         ) from None
     try:
-        client = Client(address, set_as_default=False)
+        client = Client(address, set_as_default=False, timeout=10)
     except (OSError, ValueError) as error:
         raise InputError(f"{address}: no Dask scheduler answers: {error}") from None
     with client:

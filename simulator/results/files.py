@@ -2,13 +2,14 @@
 
 from __future__ import annotations
 
-import dataclasses
 import itertools
 import json
 from collections.abc import Iterable
 from importlib.metadata import version
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
+
+import pydantic_core
 
 from dialogsim.domains.settings import FORMAT
 
@@ -27,14 +28,9 @@ def stamped(study: str) -> dict[str, Any]:
     return {"format": FORMAT, "version": version("dialogsim"), "study": study}
 
 
-def plain(value: Any) -> Any:
-    """As JSON would hold it. It is several times as fast as `dataclasses.asdict`."""
-    if value is None or isinstance(value, float | int | str):
-        return value
-    if isinstance(value, list):
-        return [plain(item) for item in value]
-    fields = vars(value) if dataclasses.is_dataclass(value) else value
-    return {str(key): plain(item) for key, item in fields.items()}
+def to_json(value: Any, indent: int | None = 2) -> str:
+    """Dataclasses become mappings. It is ASCII, so that any terminal or encoding can carry it."""
+    return pydantic_core.to_json(value, indent=indent, ensure_ascii=True).decode()
 
 
 def to_csv(table: pandas.DataFrame) -> str:

@@ -2,6 +2,8 @@
 
 from __future__ import annotations
 
+import itertools
+import operator
 import struct
 from typing import Any, get_args, get_origin
 
@@ -54,9 +56,10 @@ class Image:
         if item in (int, float):
             self._words[start : start + len(thing)] = np.array(thing, item).view(np.int64).tolist()
         elif is_flat(item):
-            for index, value in enumerate(thing):
-                self.positions[id(value)] = start + index * item_words(item)
-                self._fill(value, None)
+            tag, fields = class_tag(item), operator.attrgetter(*layout_of(item).fields)
+            words = [word for value in thing for word in (tag, *fields(value))]
+            self._words[start : start + len(words)] = words
+            self.positions.update(zip(map(id, thing), itertools.count(start, item_words(item))))
         elif item:
             for index, value in enumerate(thing):
                 self._write(start + index * words_in(item), value, item)

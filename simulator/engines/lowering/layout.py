@@ -49,10 +49,11 @@ def layout_of(cls: type) -> Layout:
 
 @functools.cache
 def is_flat(annotation: Any) -> bool:
-    """A list holds parts that are all numbers in place, which saves following an address."""
-    return is_part(annotation) and not any(
-        members_of(field.annotation) or get_origin(field.annotation) is list
-        for field in layout_of(annotation).fields.values()
+    """A list holds parts that are several integers in place, which saves following an address."""
+    fields = layout_of(annotation).fields.values() if is_part(annotation) else ()
+    kinds = [field.annotation for field in fields]
+    return len(kinds) > 1 and all(
+        isinstance(kind, type) and issubclass(kind, int) for kind in kinds
     )
 
 
