@@ -16,6 +16,7 @@ from dialogsim.domains.mistakes import (
     Mistakes,
     Text,
     advice,
+    in_place_of,
     key_like,
     shorten,
     spelling,
@@ -59,8 +60,7 @@ def _path(column: str) -> str:
     """The channel's own settings need no path."""
     if spelling(column) not in ChannelSettings.key_names():
         return column
-    path = f"channel.{spelling(column)}"
-    return Text.at(path, column.origin, column.line) if isinstance(column, Text) else path
+    return in_place_of(column, f"channel.{spelling(column)}")
 
 
 def read_csv(path: Path) -> list[dict[str, Any]]:

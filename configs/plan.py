@@ -10,7 +10,7 @@ from dialogsim.configs.axes import VARIANT, Axis, Choice, combinations, read_axe
 from dialogsim.configs.curves import THRESHOLD, read_curve
 from dialogsim.configs.schema import StudySettings
 from dialogsim.configs.sources import Document
-from dialogsim.domains.mistakes import Mistakes, Text, key_like, spelling
+from dialogsim.domains.mistakes import Mistakes, in_place_of, key_like, spelling
 from dialogsim.domains.settings import as_data
 
 VARYING = ("sweep", "variants", "operating_curve", "search")
@@ -46,7 +46,7 @@ class Plan:
         for path, axis in self.search.items():
             for name in slots if ".slots.*." in path else ["*"]:
                 own = path.replace(".*.", f".{name}.", 1)
-                placed = Text.at(own, path.origin, path.line) if isinstance(path, Text) else own
+                placed = in_place_of(path, own)
                 if spelling(own) not in self.pinned:
                     axes.append(
                         [

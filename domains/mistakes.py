@@ -47,6 +47,11 @@ class Text(str):
         return placed
 
 
+def in_place_of(original: str, text: str) -> str:
+    """The text, at the place where the original was typed, if it was."""
+    return Text.at(text, original.origin, original.line) if isinstance(original, Text) else text
+
+
 def is_left_out(typed: object) -> bool:
     """Where a setting is expected, YAML's null is none. Among a slot's values it is text."""
     return typed is None or (

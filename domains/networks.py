@@ -32,9 +32,6 @@ class ChoicePoint:
     chances_in: dict[str, list[float]]  # in particular states or syntaxes
     written: bool  # whether the domain gives any of the chances
 
-    def option_at(self, position: int) -> Option:
-        return self.options[position] if position < len(self.options) else self.null
-
     def every_option(self) -> list[Option]:
         return [*self.options, self.null] if self.optional else self.options
 

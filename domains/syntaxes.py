@@ -7,6 +7,7 @@ import networkx
 from dialogsim.domains import derived
 from dialogsim.domains.acts import NONE, Act, Kind
 from dialogsim.domains.chances import complete
+from dialogsim.domains.graphs import circle_in, reached_from
 from dialogsim.domains.intentions import NO, NOTHING, YES, Intention, Intentions
 from dialogsim.domains.mistakes import Mistakes
 from dialogsim.domains.networks import ChoicePoint, Option, Syntax
@@ -46,8 +47,7 @@ class NetworkBuilder:
             following = (point for option in options.values() for point in option.then)
             graph.add_edges_from((name, point) for point in following if point in graph)
         here = self.mistakes.at("choice_points")
-        if not networkx.is_directed_acyclic_graph(graph):
-            circle = [name for name, _ in networkx.find_cycle(graph)]
+        if circle := circle_in(graph):
             blamed = next((name for name in circle if name in self.settings.choice_points), "")
             path = " -> ".join([*circle, circle[0]])
             here.at(blamed).add(f"the network is endless: {path}; remove one of these `then`s")
@@ -58,7 +58,7 @@ class NetworkBuilder:
         starts = {
             name for names in self.written_syntaxes.values() for name in names if name in graph
         }
-        used = {name for layer in networkx.bfs_layers(graph, list(starts)) for name in layer}
+        used = reached_from(starts, graph)
         for name in self.settings.choice_points:
             if name not in used:
                 here.at(name).add(

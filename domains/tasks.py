@@ -8,6 +8,7 @@ import networkx
 from dialogsim.domains.acts import NONE
 from dialogsim.domains.condition_parser import Term, Vocabulary, parse_condition
 from dialogsim.domains.conditions import VALUE, Condition
+from dialogsim.domains.graphs import circle_in
 from dialogsim.domains.mistakes import Mistakes, shorten
 from dialogsim.domains.schema import DomainSettings, SlotSettings, TaskSettings
 from dialogsim.domains.tables import Constraint, Dependency, Slot, SlotValue, Task, TaskKind
@@ -87,8 +88,7 @@ def _build_dependencies(
                 line.add(f"only listed values can settle a slot; list it under {source.name}")
         graph.add_edge(source.name, name)
         dependencies[name] = Dependency(source.index, target.index, implied)
-    if not networkx.is_directed_acyclic_graph(graph):
-        circle = [name for name, _ in networkx.find_cycle(graph)]
+    if circle := circle_in(graph):
         mistakes.at(circle[0], "depends_on").add(f"{', '.join(circle)} depend on each other")
         return []
     return [dependencies[name] for name in networkx.topological_sort(graph) if name in dependencies]

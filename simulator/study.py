@@ -108,7 +108,7 @@ class _Loader:
         try:
             document, changes = pick(with_curve(document), overrides, self.mistakes(document))
             document = with_curve(self.changed(document, changes, merging=False))
-            document = document | {"domain": self.domain_document(document.get("domain"))}
+            document = self.with_domain(document)
         except InputError:
             StudySettings.read(document | dict.fromkeys(VARYING), self.mistakes(document))
             raise
@@ -124,25 +124,22 @@ class _Loader:
     def changed(self, document: Document, changes: Mapping[str, Any], merging: bool) -> Document:
         paths = [spelling(path) for path in changes]
         if "domain" not in paths and any(path.startswith("domain.") for path in paths):
-            document = document | {"domain": self.domain_document(document.get("domain"))}
+            document = self.with_domain(document)
         return override_all(document, changes, merging)
 
     def with_domain(self, document: Document) -> Document:
-        """A domain that a point names is kept, so that the saved study needs no other file."""
+        """The document with the domain itself in place of its name."""
         reference = document.get("domain")
-        found = self.domain_document(reference)
-        if isinstance(reference, str):
-            self.named[reference] = found
-        return document | {"domain": found}
-
-    def domain_document(self, reference: Any) -> Any:
         if isinstance(reference, str) and reference in self.named:
-            return self.named[reference]
-        return read_domain(reference, self.origin, self.found)
+            return document | {"domain": self.named[reference]}
+        return document | {"domain": read_domain(reference, self.origin, self.found)}
 
     def point(self, base: Document, choice: Choice) -> Point:
         document = self.changed(base, choice.merged, merging=True)
-        document = self.with_domain(self.changed(document, choice.changes, merging=False))
+        document = self.changed(document, choice.changes, merging=False)
+        reference, document = document.get("domain"), self.with_domain(document)
+        if isinstance(reference, str):  # kept, so that the saved study needs no other file
+            self.named[reference] = document["domain"]
         mistakes = self.mistakes(document)
         try:
             domain = self.domain(document["domain"])

@@ -162,8 +162,7 @@ class Flow:
         elif verb == Verb.FORGET and action.subject != NONE:
             form.beliefs[action.subject].forget()
         elif verb == Verb.FORGET:
-            for slot in form.task.slot_indexes:
-                form.beliefs[slot].forget()
+            form.forget_all()
         elif verb == Verb.START:
             form.start(form.tasks[action.subject])
         elif verb == Verb.ABANDON:

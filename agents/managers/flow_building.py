@@ -13,6 +13,7 @@ from dialogsim.domains.condition_parser import Term, Vocabulary, parse_condition
 from dialogsim.domains.conditions import Condition
 from dialogsim.domains.derived import ANY_SLOT, ANYTHING_ELSE, ASK_TASK
 from dialogsim.domains.domain import Domain
+from dialogsim.domains.graphs import circle_in, reached_from
 from dialogsim.domains.intentions import NO, YES, Intention, split_call
 from dialogsim.domains.mistakes import Mistakes
 from dialogsim.domains.networks import Syntax
@@ -226,12 +227,9 @@ def _check_graph(flow: Flow, mistakes: Mistakes) -> None:
             if not node.question and all(action.verb != Verb.COMMIT for action in way.actions):
                 silent.add_edge(name, names[way.target])
 
-    def reached(through: networkx.DiGraph, sources: list[str]) -> set[str]:
-        return {name for layer in networkx.bfs_layers(through, sources) for name in layer}
-
-    reachable = reached(graph, [names[flow.start], names[flow.home]])
+    reachable = reached_from([names[flow.start], names[flow.home]], graph)
     last = [name for name in names if graph.out_degree(name) == 0]
-    finishing = reached(graph.reverse(), last)
+    finishing = reached_from(last, graph.reverse())
     if not last:
         mistakes.add("no state ends the call; add one with `end: goodbye`")
     for name in names:
@@ -239,7 +237,6 @@ def _check_graph(flow: Flow, mistakes: Mistakes) -> None:
             mistakes.at(name).add("is unreachable; lead a transition to it, or remove it")
         elif last and name not in finishing:
             mistakes.at(name).add("is a dead end: no path leads from it to a state with `end`")
-    if not networkx.is_directed_acyclic_graph(silent):
-        circle = [name for name, _ in networkx.find_cycle(silent)]
+    if circle := circle_in(silent):
         path = " -> ".join([*circle, circle[0]])
         mistakes.at(circle[0]).add(f"{path} can loop for ever; give one of them a prompt")

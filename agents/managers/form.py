@@ -104,6 +104,11 @@ class Form:
             self.beliefs[slot].listening = False
         self.task, self.started_at = self.no_task, NONE
 
+    def forget_all(self) -> None:
+        """Forget the values of the task in hand, which stays in hand."""
+        for slot in self.task.slot_indexes:
+            self.beliefs[slot].forget()
+
     def queue(self, task: Task) -> None:
         for slot in self.queued.slot_indexes:
             self.beliefs[slot].queued = NONE
@@ -217,8 +222,7 @@ class Form:
         if self.backend.fails():
             return Kind.UNAVAILABLE
         if self.is_identifying() and not self.matches_record():
-            for slot in task.slot_indexes:
-                self.beliefs[slot].forget()
+            self.forget_all()
             return Kind.REJECTED
         return Kind.DONE
 

@@ -15,11 +15,10 @@ from dialogsim.analysis.race import Entrant, Race, front
 from dialogsim.configs.axes import Axis, Choice, is_strategy, joined, read_axes
 from dialogsim.configs.managers import Confirmation, Initiative, Verify
 from dialogsim.domains.mistakes import InputError
-from dialogsim.domains.settings import FORMAT
-from dialogsim.domains.writing import to_yaml, write_files
+from dialogsim.domains.writing import write_files
 from dialogsim.engines.scheduler import Resources
 from dialogsim.point import Point
-from dialogsim.results.files import OUTPUTS, stamped, to_json
+from dialogsim.results.files import OUTPUTS, stamped, to_json, to_study_file
 from dialogsim.results.metrics import Result
 from dialogsim.study import Study, vary
 
@@ -68,7 +67,7 @@ class Optimum:
 
     def save(self, folder: str | os.PathLike[str], replace: bool = False) -> list[Path]:
         """Write the finalists, and the best as a study if it meets the goals."""
-        texts = self.to_json() + "\n", to_yaml({"format": FORMAT} | self.study)
+        texts = self.to_json() + "\n", to_study_file(self.study)
         files = dict(zip(FILES if self.passed else FILES[:1], texts, strict=False))
         return write_files(Path(folder), files, replace, OUTPUTS)
 
@@ -103,9 +102,8 @@ def _finalists(race: Race) -> list[Entrant]:
     """The apparent best may owe its lead to luck, so the best that surely qualifies is one too."""
     hopefuls = [entrant for entrant in race.hopefuls() if entrant.result.meets_goals]
     if not hopefuls:
-        hopefuls = sorted(race.entrants, key=Entrant.standing)[
-            : 4 * FINALISTS
-        ]  # the nearest misses
+        nearest_first = sorted(race.entrants, key=Entrant.standing)
+        hopefuls = nearest_first[: 4 * FINALISTS]
     elif len(hopefuls[0].scores()) > 1:
         whole = front(hopefuls)
         return whole[:: math.ceil(len(whole) / MOST_ON_A_FRONT)]

@@ -45,7 +45,7 @@ class PopulationModel(mesa.Model):
         if not point.settings.population:
             [point] = vary(point, [Choice({}, {"population": {}})])
         super().__init__(rng=point.settings.seed)
-        self.study_name, self.user_names = point.settings.name, point.settings.user_names
+        self.user_names = point.settings.user_names
         self.settings = own = point.settings.population or PopulationSettings()
         self.engine = choose_engine(engine, own.callers * own.days).for_point(point)
         shares = np.array(shares_of([user.share for user in point.settings.users], point.mistakes))

@@ -15,8 +15,8 @@ from dialogsim.analysis.comparisons import Comparison
 from dialogsim.analysis.regions import Region, Thresholds
 from dialogsim.domains.mistakes import InputError
 from dialogsim.domains.settings import FORMAT
-from dialogsim.domains.writing import Content, to_yaml, write_files
-from dialogsim.results.files import OUTPUTS, stamped, to_csv, to_json, to_parquet
+from dialogsim.domains.writing import Content, write_files
+from dialogsim.results.files import OUTPUTS, stamped, to_csv, to_json, to_parquet, to_study_file
 from dialogsim.results.metrics import Group, Result
 from dialogsim.results.transcript import Transcript
 from dialogsim.study import Study
@@ -112,7 +112,7 @@ class Run:
             "results.json": self.to_json() + "\n",
             "results.csv": to_csv(table),
             "results.parquet": lambda path: to_parquet([table], path),
-            "study.yaml": to_yaml({"format": FORMAT} | self.study.document),
+            "study.yaml": to_study_file(self.study.document),
             RECORDS: lambda path: to_parquet(self.records(), path),
             TRANSCRIPTS: write_transcripts,
         }

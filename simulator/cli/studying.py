@@ -166,9 +166,8 @@ def population(
 ) -> None:
     """Follow callers who call again, learn, and leave."""
     from dialogsim.cli.findings import print_population
-    from dialogsim.domains.settings import FORMAT
-    from dialogsim.domains.writing import check_free, to_yaml, write_files
-    from dialogsim.results.files import OUTPUTS, stamped, to_csv, to_json
+    from dialogsim.domains.writing import check_free, write_files
+    from dialogsim.results.files import OUTPUTS, stamped, to_csv, to_json, to_study_file
 
     loaded = dialogsim.load(study, overrides_from(assignments, seed=seed))
     if out:
@@ -182,6 +181,6 @@ def population(
     if out:
         files = {
             "population.csv": to_csv(days),
-            "study.yaml": to_yaml({"format": FORMAT} | loaded.document),
+            "study.yaml": to_study_file(loaded.document),
         }
         list_written(write_files(out, files, force, OUTPUTS))

@@ -12,6 +12,7 @@ from typing import TYPE_CHECKING, Any
 import pydantic_core
 
 from dialogsim.domains.settings import FORMAT
+from dialogsim.domains.writing import to_yaml
 
 if TYPE_CHECKING:
     import pandas
@@ -26,6 +27,10 @@ OUTPUTS = (
 
 def stamped(study: str) -> dict[str, Any]:
     return {"format": FORMAT, "version": version("dialogsim"), "study": study}
+
+
+def to_study_file(document: dict[str, Any]) -> str:
+    return to_yaml({"format": FORMAT} | document)
 
 
 def to_json(value: Any, indent: int | None = 2) -> str:
@@ -58,13 +63,9 @@ def _uniform(table: pandas.DataFrame) -> pandas.DataFrame:
     """A column of mixed values, such as 1 and `all`, becomes text."""
 
     def text(cell: Any) -> Any:
-        return (
-            cell
-            if isinstance(cell, str)
-            else None
-            if cell != cell or cell is None
-            else json.dumps(cell)
-        )
+        if cell is None or cell != cell:  # NaN is how pandas marks a missing cell
+            return None
+        return cell if isinstance(cell, str) else json.dumps(cell)
 
     return table.assign(
         **{name: table[name].map(text) for name in table if table[name].dtype == object}
