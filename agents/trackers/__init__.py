@@ -1,0 +1,1 @@
+"""Belief tracking: from ranked guesses to the chance of each value."""

@@ -1,0 +1,1 @@
+"""The search for conversations that break a property."""

@@ -1,0 +1,1 @@
+"""Estimating a study from logs, and setting it beside them."""

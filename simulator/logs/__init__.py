@@ -1,0 +1,1 @@
+"""Real and simulated calls, as logs."""

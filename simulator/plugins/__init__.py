@@ -1,0 +1,1 @@
+"""Managers, callers and channels that users bring: in Python, behind HTTP, or learning."""

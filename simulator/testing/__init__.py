@@ -1,0 +1,1 @@
+"""Helpers for testing a strategy in your own test suite."""

@@ -1,0 +1,1 @@
+"""Belief tracking and confidence, on logs."""
