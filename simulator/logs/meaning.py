@@ -1,0 +1,69 @@
+"""What acts say about slots, given the prompt that they answer."""
+
+from collections.abc import Collection, Iterable, Mapping, Sequence
+
+from dialogsim.logs.calls import Call
+from dialogsim.results.transcript import NamedAct
+
+THIS = "this"
+"""Stands for the slot under discussion, as in "I don't mind": `inform(this="dontcare")`."""
+
+SLOT_QUESTIONS = ("ask", "confirm", "choose")
+
+
+def slot_in_question(
+    prompt: Iterable[NamedAct], by: Collection[str] = SLOT_QUESTIONS
+) -> str | None:
+    """The slot that the prompt last asked for, confirmed explicitly or offered a choice on."""
+    return next((act.subject for act in reversed(list(prompt)) if act.kind in by), None)
+
+
+def resolve_this(
+    acts: Sequence[NamedAct], prompt: Iterable[NamedAct], by: Collection[str] = SLOT_QUESTIONS
+) -> tuple[NamedAct, ...]:
+    """The acts, with the slot in question for `this`. If there is none, `this` stays."""
+    if all(act.subject != THIS for act in acts):
+        return tuple(acts)
+    slot = slot_in_question(prompt, by) or THIS
+    return tuple(
+        NamedAct(act.kind, slot, act.value) if act.subject == THIS else act for act in acts
+    )
+
+
+def values_of(acts: Iterable[NamedAct], *kinds: str) -> list[tuple[str, str]]:
+    """The slot and the value of each act of these kinds."""
+    return [
+        (act.subject, act.value)
+        for act in acts
+        if act.kind in kinds and act.subject and act.subject != THIS and act.value is not None
+    ]
+
+
+def has(acts: Iterable[NamedAct], kind: str) -> bool:
+    return any(act.kind == kind for act in acts)
+
+
+def stated(
+    acts: Sequence[NamedAct], prompt: Sequence[NamedAct], by: Collection[str] = SLOT_QUESTIONS
+) -> dict[str, str]:
+    """The values that an answer gives, outright or by a yes to their confirmation."""
+    agreed = values_of(prompt, "confirm") if has(acts, "yes") else []
+    return dict(agreed + values_of(resolve_this(acts, prompt, by), "inform"))
+
+
+def goals_of(call: Call) -> list[Mapping[str, str] | None]:
+    """The goal after each turn: its label, or else what follows from the acts meant so far."""
+    goal: Mapping[str, str] | None = {}
+    goals = []
+    for turn in call.turns:
+        if turn.goal is not None:
+            goal = turn.goal
+        elif goal is None or turn.meant is None:
+            goal = None
+        else:
+            afresh = has(turn.prompt, "done") or has(turn.meant, "start_over")
+            denied = values_of(turn.meant, "deny")
+            kept = {} if afresh else dict(pair for pair in goal.items() if pair not in denied)
+            goal = kept | stated(turn.meant, turn.prompt)
+        goals.append(goal)
+    return goals

@@ -1,0 +1,198 @@
+"""Logs as CSV: one row for each turn."""
+
+import csv
+import difflib
+import itertools
+import logging
+import re
+from collections.abc import Iterator
+from dataclasses import dataclass
+from typing import IO, Any
+
+from pydantic import ValidationError
+
+from dialogsim.domains.mistakes import InputError, Step, shorten, spelling
+from dialogsim.domains.settings import read_number
+from dialogsim.logs.calls import Call
+from dialogsim.logs.lines import numbered_lines, to_call
+from dialogsim.logs.notation import read_pairs
+from dialogsim.logs.problems import Problems, at, explained
+
+MOST_LINES_ABOVE_HEADER = 50
+
+_IDS = ("call", "call_id", "dialogue", "dialogue_id", "session_id", "conversation_id")
+_OF_CALL = (
+    *("caller", "user_type", "system", "conditions", "split", "success", "ending"),
+    *("closing", "closing_words"),
+)
+_OF_TASK = {"task": "name", "constraints": "constraints", "requests": "requests"}
+_TIMES = ("prompt_start", "prompt_end", "answer_start", "answer_end")
+_OF_TURN = (
+    *("prompt", "prompt_words", "state", "meant", "transcription", "goal", "requested"),
+    *("method", "barge_in", *_TIMES),
+)
+_RANKED = {  # a column, which may end in _2, _3...: its list, and its key there
+    "heard": ("heard", "acts"),
+    "score": ("heard", "score"),
+    "recognised": ("recognised", "words"),
+    "recognised_score": ("recognised", "score"),
+}
+_COLUMNS = ("call", "turn", *_OF_CALL, *_OF_TASK, *_OF_TURN, *_RANKED)
+_RANK = re.compile(rf"({'|'.join(_RANKED)})(?:_?(\d{{1,4}}))?")
+
+log = logging.getLogger("dialogsim")
+
+
+@dataclass(frozen=True)
+class _Row:
+    place: str
+    cells: dict[str, Any]  # those that are not empty
+
+
+def read_rows(file: IO[bytes], name: str, problems: Problems) -> Iterator[Call]:
+    """The rows of different calls may be mixed. A `turn` column orders those of one call."""
+    calls: dict[str, list[_Row]] = {}
+    for row in _rows(file, name, problems):
+        calls.setdefault(row.cells["call"], []).append(row)
+    for rows in calls.values():
+        rows = _in_order(rows, problems)
+        try:
+            yield to_call(_record(rows, problems), rows[0].place)
+        except ValidationError as error:
+            problems.add(*(_blame(rows, *each) for each in explained(error)))
+
+
+def _rows(file: IO[bytes], name: str, problems: Problems) -> Iterator[_Row]:
+    lines = (
+        part
+        for _, line in numbered_lines(file, name)
+        for part in re.split(r"(?<=\r)(?=[^\n])", line)
+    )
+    above, separator, header = _find_header(lines, name)
+    columns = _columns(header, f"{name}:{above}")
+    reader = csv.reader(lines, delimiter=separator, skipinitialspace=True, strict=True)
+    start = above + 1
+    try:
+        for typed in reader:
+            place, start = f"{name}:{start}", above + reader.line_num + 1
+            if typed == header or not any(cell.strip() for cell in typed):
+                continue
+            try:
+                yield _Row(place, _cells(typed, columns, decimal_comma=separator != ","))
+            except ValueError as error:
+                problems.add(f"{place}: {error}")
+    except csv.Error as error:
+        raise InputError(f"{name}:{start}: not valid CSV: {error}; check its quotes") from None
+
+
+def _find_header(lines: Iterator[str], name: str) -> tuple[int, str, list[str]]:
+    for number, line in enumerate(itertools.islice(lines, MOST_LINES_ABOVE_HEADER), 1):
+        for separator in ",;\t|":
+            header = next(csv.reader([line[:100_000]], delimiter=separator, skipinitialspace=True))
+            names = set(map(_column, header))
+            if "call" in names and names & {"prompt", "heard", "heard_1", "meant", "recognised"}:
+                return number, separator, header
+    raise InputError(
+        f"{name}:1: there is no header; name the columns, such as: call,prompt,heard,score,meant"
+    )
+
+
+def _column(typed: str) -> str:
+    name = spelling(" ".join(typed.split())).replace("recognized", "recognised")
+    return "call" if name in _IDS else name
+
+
+def _columns(header: list[str], place: str) -> list[str | None]:
+    """An export may have columns of its own. One that looks misspelt is a mistake."""
+    columns: list[str | None] = []
+    for typed in header:
+        name: str | None = _column(typed)
+        if ranked := _RANK.fullmatch(name or ""):
+            name = f"{ranked[1]}_{int(ranked[2] or 1)}"
+        elif name not in _COLUMNS:
+            if close := difflib.get_close_matches(name or "", _COLUMNS, 1, 0.8):
+                raise InputError(
+                    f"{place}: there is no column {shorten(typed)}; did you mean {close[0]!r}?"
+                )
+            if name:
+                log.warning("%s: the column %s is not used", place, shorten(typed))
+            name = None
+        if name and name in columns:
+            raise InputError(f"{place}: the column {shorten(typed)} is given twice; keep one")
+        columns.append(name)
+    return columns
+
+
+def _cells(typed: list[str], columns: list[str | None], decimal_comma: bool) -> dict[str, Any]:
+    if any(cell.strip() for cell in typed[len(columns) :]):
+        raise ValueError("has more cells than the header; put quotes around a cell with a comma")
+    cells: dict[str, Any] = {}
+    for column, cell in zip(columns, typed, strict=False):
+        if column and (text := cell.strip()):
+            try:
+                cells[column] = _cell(column, text, decimal_comma)
+            except ValueError as error:
+                raise ValueError(f"{column.removesuffix('_1')}: {error}") from None
+    if "call" not in cells:
+        raise ValueError("call: is empty; each row names its call")
+    return cells
+
+
+def _cell(column: str, text: str, decimal_comma: bool) -> Any:
+    if "score" in column or column == "turn" or column in _TIMES:
+        is_decimal = decimal_comma or "score" in column
+        return float(read_number(text.replace(",", ".") if is_decimal else text))
+    if column in ("goal", "constraints", "conditions", "requests", "requested"):
+        pairs = [] if spelling(text) == "nothing" else read_pairs(text)
+        if column.startswith("request"):
+            return [slot for slot, _ in pairs]
+        if any(value is None for _, value in pairs):
+            raise ValueError(f'cannot read {shorten(text)}; write it like: city="Oslo", day=Monday')
+        return dict(pairs)
+    return text
+
+
+def _in_order(rows: list[_Row], problems: Problems) -> list[_Row]:
+    if not any("turn" in row.cells for row in rows):
+        return rows
+    numbered: dict[float, _Row] = {}
+    for row in rows:
+        if "turn" not in row.cells:
+            problems.add(f"{row.place}: turn: is empty; number every turn of the call, or none")
+        elif (first := numbered.setdefault(row.cells["turn"], row)) is not row:
+            problems.add(f"{row.place}: turn: this call has such a turn at {first.place}")
+    return [numbered[number] for number in sorted(numbered)]
+
+
+def _record(rows: list[_Row], problems: Problems) -> dict[str, Any]:
+    """What belongs to the whole call may be on any of its rows, or on all."""
+    shared: dict[str, Any] = {}
+    for row, column in itertools.product(rows, (*_OF_CALL, *_OF_TASK)):
+        if (
+            column in row.cells
+            and shared.setdefault(column, row.cells[column]) != row.cells[column]
+        ):
+            problems.add(f"{row.place}: {column}: differs from an earlier row of the same call")
+    task = {key: shared.pop(column) for column, key in _OF_TASK.items() if column in shared}
+    turns = [_turn(row.cells) for row in rows]
+    return shared | {"id": rows[0].cells["call"], "tasks": [task] if task else [], "turns": turns}
+
+
+def _turn(cells: dict[str, Any]) -> dict[str, Any]:
+    lists: dict[str, dict[int, dict[str, Any]]] = {}
+    for column, cell in cells.items():
+        if ranked := _RANK.fullmatch(column):
+            name, key = _RANKED[ranked[1]]
+            blank = {_RANKED[name][1]: ""}
+            lists.setdefault(name, {}).setdefault(int(ranked[2]), blank)[key] = cell
+    turn = {column: cells[column] for column in _OF_TURN if column in cells}
+    return turn | {name: [items[rank] for rank in sorted(items)] for name, items in lists.items()}
+
+
+def _blame(rows: list[_Row], path: tuple[Step, ...], problem: str) -> str:
+    if path[0] == "turns" and len(path) > 1:
+        named = [
+            step for step in path[2:] if isinstance(step, str) and step not in ("acts", "words")
+        ]
+        return at(rows[int(path[1])].place, named, problem)
+    return at(next((row for row in rows if path[0] in row.cells), rows[0]).place, path, problem)

@@ -1,0 +1,44 @@
+"""Simulated calls as logs, so that whatever reads real calls reads these too."""
+
+from collections.abc import Iterator
+
+from dialogsim.engines.choice import choose_engine
+from dialogsim.logs.calls import Call, Hypothesis, Task, Turn
+from dialogsim.point import Point
+from dialogsim.results import transcript
+from dialogsim.results.transcript import Transcript, transcribe
+
+
+def simulated_calls(point: Point, dialogues: int) -> Iterator[Call]:
+    """The same calls that `run` counts."""
+    # Python steps through a call faster than the compiled engine's state can be read back.
+    engine = choose_engine("mesa", dialogues).for_point(point)
+    for index in range(dialogues):
+        yield from_transcript(transcribe(point, index, engine.turns(index)))
+
+
+def from_transcript(told: Transcript) -> Call:
+    """Hanging up is no turn, as in real logs: the prompt that it ends is the closing."""
+    last = told.turns[-1]
+    closing = last.prompt if last.heard is None else None
+    return Call(
+        id=str(told.index),
+        user_type=told.user,
+        conditions={} if told.scenario is None else {"scenario": told.scenario},
+        tasks=tuple(Task(goal.task, goal.values, achieved=goal.achieved) for goal in told.goals),
+        success=told.success,
+        ending=told.ending,
+        turns=tuple(_turn(turn) for turn in told.turns if turn.heard is not None),
+        closing=tuple(closing.acts) if closing else (),
+        closing_words=(closing.words or None) if closing else None,
+    )
+
+
+def _turn(turn: transcript.Turn) -> Turn:
+    return Turn(
+        prompt=tuple(turn.prompt.acts),
+        prompt_words=turn.prompt.words or None,
+        state=turn.state,
+        hypotheses=(Hypothesis(tuple(turn.heard.acts), 1.0),) if turn.heard else (),
+        meant=tuple(turn.meant.acts) if turn.meant else None,
+    )
