@@ -1,5 +1,6 @@
 """Runs the parts as machine code, without the interpreter's lock."""
 
+import functools
 from collections.abc import Iterator, Sequence
 
 import numpy as np
@@ -10,6 +11,7 @@ from dialogsim.engines.batch import Batch
 from dialogsim.engines.engine import NO_CALLERS, Numbers
 from dialogsim.engines.lowering.entry import Play
 from dialogsim.engines.lowering.image import Image, Memory
+from dialogsim.engines.lowering.mirror import Mirror
 from dialogsim.point import Point
 from dialogsim.results.totals import Totals
 
@@ -29,19 +31,16 @@ class CompiledEngine:
         self.compiled(memory.root, calls.start, calls.stop, False)
         return Totals.of(self.batch.tally, memory.view), trace
 
+    @functools.cached_property
+    def mirror(self) -> Mirror:
+        return Mirror(self.image)
+
     def turns(self, index: int) -> Iterator[Dialogue]:
-        memory, dialogue = Memory(self.image), self.batch.dialogue
-        prompt = dialogue.prompt
+        mirror, dialogue = self.mirror, self.batch.dialogue
+        mirror.reset()
         while True:
-            self.compiled(memory.root, index, index + 1, True)
-            memory.update(dialogue, dialogue.demand, dialogue.judge, dialogue.goals)
-            memory.update(prompt, prompt.lead)
-            for acts in (prompt.news, prompt.checks, prompt.asks, dialogue.said, dialogue.heard):
-                memory.update(acts)
-                memory.update(*acts.all())
-            for goal in dialogue.goals.all():
-                memory.update(goal)
-                memory.update(*(goal.details[slot.index] for slot in goal.task.slots))
+            self.compiled(mirror.root, index, index + 1, True)
+            mirror.reflect()
             yield dialogue
             if dialogue.ending != Ending.NOT_YET:
                 return

@@ -5,7 +5,7 @@ from __future__ import annotations
 import itertools
 import operator
 import struct
-from typing import Any, get_args, get_origin
+from typing import Any, get_args
 
 import numpy as np
 from numpy.typing import NDArray
@@ -21,7 +21,7 @@ from dialogsim.engines.lowering.layout import (
 )
 
 WORD_BYTES = 8
-_FORMATS: dict[Any, str] = {float: "d", Word: "Q"}
+FORMATS: dict[Any, str] = {float: "d", Word: "Q"}
 _PADDING = 16  # words, so that two threads' memories never share a cache line
 
 
@@ -30,7 +30,7 @@ class Image:
 
     def __init__(self, root: Any) -> None:
         self.positions: dict[int, int] = {}  # of parts and lists, by identity
-        self.objects: dict[int, Any] = {}  # by position
+        self.objects: dict[int, tuple[Any, Any]] = {}  # by position, with a list's type of item
         self._words: list[int] = [0] * _PADDING
         self._addresses: list[int] = []
         self._waiting: list[tuple[Any, Any]] = []
@@ -46,7 +46,7 @@ class Image:
         if id(thing) not in self.positions:
             size = len(thing) * item_words(item) if item else layout_of(thing.__class__).words
             self.positions[id(thing)] = position = len(self._words)
-            self.objects[position] = thing
+            self.objects[position] = thing, item
             self._words += [0] * max(size, 1)
             self._waiting.append((thing, item))
         return self.positions[id(thing)]
@@ -76,8 +76,8 @@ class Image:
         elif members_of(annotation):
             word = self._place(value, None) * WORD_BYTES
             self._addresses.append(position)
-        elif annotation in _FORMATS:
-            [word] = struct.unpack("q", struct.pack(_FORMATS[annotation], value))
+        elif annotation in FORMATS:
+            [word] = struct.unpack("q", struct.pack(FORMATS[annotation], value))
         else:
             word = int(value)
         self._words[position] = word
@@ -106,18 +106,3 @@ class Memory:
         """What a list holds here."""
         start = self.image.positions[id(values)]
         return self.words[start : start + len(values)]
-
-    def update(self, *parts: Any) -> None:
-        """Give Python parts the values that their fields, other than lists, have here."""
-        for part in parts:
-            self._update(part)
-
-    def _update(self, part: Any) -> None:
-        start = self.image.positions[id(part)]
-        for name, (offset, annotation) in layout_of(part.__class__).fields.items():
-            word = self.words[start + offset]
-            if members_of(annotation):
-                setattr(part, name, self.image.objects[(int(word) - self.base) // WORD_BYTES])
-            elif get_origin(annotation) is not list:
-                [number] = struct.unpack(_FORMATS.get(annotation, "q"), word.tobytes())
-                setattr(part, name, annotation(number))
