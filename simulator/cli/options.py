@@ -25,14 +25,29 @@ Dialogues = Annotated[str | None, typer.Option(metavar="N", help="How many calls
 Workers = Annotated[int | None, typer.Option(metavar="N", help="All cores, if absent.")]
 Scheduler = Annotated[str | None, typer.Option(metavar="ADDRESS", help="Run on this Dask cluster.")]
 Out = Annotated[Path | None, typer.Option(metavar="DIR", help="Save the results and a study here.")]
+OwnManager = Annotated[
+    str | None,
+    typer.Option(
+        "--manager", metavar="FILE.py:CLASS|URL", help="Your own, in place of the study's manager."
+    ),
+]
+Trust = Annotated[
+    bool, typer.Option("--trust", help="Run the Python code, and call the URLs, that it names.")
+]
 
 
 def overrides_from(
-    assignments: list[str] | None, **options: str | list[str] | None
+    assignments: list[str] | None, manager: str | None = None, **options: str | list[str] | None
 ) -> dict[str, Any]:
     from dialogsim.configs.overrides import read_assignment
+    from dialogsim.configs.plugins import Trusted
 
-    overrides: dict[str, Any] = dict(map(read_assignment, assignments or []))
+    overrides: dict[str, Any] = {}
+    if manager is not None:
+        named = Trusted(manager)
+        own = {"bot": {"url": named}} if "://" in manager else {"python": named}
+        overrides[Text.at("manager", "--manager")] = own
+    overrides |= dict(map(read_assignment, assignments or []))
     for name, typed in options.items():
         origin = "--goal" if name == "goals" else f"--{name}"
         if isinstance(typed, list):

@@ -6,7 +6,7 @@ import contextlib
 import functools
 import signal
 from collections import deque
-from collections.abc import Callable, Iterable, Iterator
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from concurrent.futures import Executor, Future, ThreadPoolExecutor, wait
 from dataclasses import dataclass
 
@@ -15,6 +15,7 @@ import loky
 from dialogsim.domains.mistakes import InputError
 from dialogsim.engines.choice import Choice, EngineName, choose_engine
 from dialogsim.engines.jobs import Crew, Order, Outcome, pack, work_elsewhere
+from dialogsim.point import Point
 from dialogsim.results.tally import MOST_CALLS
 
 MOST_WORKERS = 1_024
@@ -38,7 +39,7 @@ class Resources:
             self.progress(calls)
 
     @contextlib.contextmanager
-    def open(self, dialogues: int) -> Iterator[Scheduler]:
+    def open(self, dialogues: int, points: Sequence[Point] = ()) -> Iterator[Scheduler]:
         """Start the workers for about so many dialogues."""
         if self.workers is not None and not 1 <= self.workers <= MOST_WORKERS:
             raise InputError(f"workers: must be from 1 to {MOST_WORKERS}, not {self.workers}")

@@ -1,0 +1,1 @@
+"""Gymnasium environments, in which a learner has the manager's seat."""
