@@ -101,6 +101,19 @@ class Dice:
         value = self.one_of(slot.size - 1)
         return value + 1 if value >= right else value
 
+    def similar_value(self, slot: Slot, right: int, count: int) -> int:
+        """One of so many wrong values, which are always the same for this right one."""
+        others = slot.size - 1
+        count = min(count, others)
+        offset = right % 1_000_003 * 7919 + self.one_of(count) * (others // count)
+        return (right + 1 + offset % others) % slot.size
+
+    def score(self, quantiles: list[float]) -> float:
+        """A confidence score, from evenly spaced quantiles of its distribution."""
+        place = self._fraction() * (len(quantiles) - 1)
+        below = int(place)
+        return quantiles[below] + (place - below) * (quantiles[below + 1] - quantiles[below])
+
     def _position(self, weights: list[float], scale: float, mark: float) -> int:
         position, running = 0, 0.0
         for weight in weights:

@@ -20,6 +20,7 @@ class Ending(IntEnum):
     DIALOGUE_FAILURE = 4
     BACKEND_FAILURE = 5
     TURN_LIMIT = 6
+    BOT_FAILURE = 7
 
 
 @part
@@ -53,6 +54,12 @@ class Prompt:
         self.checks.clear()
         self.asks.clear()
         self.keypad = False
+
+    def copy_question(self, other: Prompt) -> None:
+        self.lead.become(other.lead.kind, other.lead.subject, other.lead.value)
+        self.checks.copy_from(other.checks)
+        self.asks.copy_from(other.asks)
+        self.state, self.task = other.state, other.task
 
     def question(self) -> list[Act]:
         lead = [self.lead] if self.lead.kind != Kind.NOTHING else []

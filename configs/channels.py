@@ -6,8 +6,10 @@ from typing import Annotated
 
 from pydantic import Field
 
+from dialogsim.configs.confidence import NBest
+from dialogsim.configs.plugins import Pluggable
 from dialogsim.domains.schema import MOST_SLOTS
-from dialogsim.domains.settings import Chance, Name, Number, Settings, between
+from dialogsim.domains.settings import Chance, Limit, Name, Number, Settings, between
 
 MOST_COUNTS = 20
 
@@ -25,6 +27,8 @@ class RateSettings(Settings):
     """The covariance of those two events."""
     wrong_value: Chance = 0.0
     """The chance that, if a slot arrives, its own value is wrong."""
+    confusable: Limit = None
+    """How many wrong values each value can be heard as: always the same ones. If absent, any."""
 
 
 class SlotRateSettings(RateSettings):
@@ -34,7 +38,7 @@ class SlotRateSettings(RateSettings):
     """For a listed value, the chance of hearing each other value in its place."""
 
 
-class ChannelSettings(RateSettings):
+class ChannelSettings(Pluggable, RateSettings):
     """The errors between what a caller means and what the manager hears."""
 
     no_as_yes: Chance = 0.0
@@ -58,3 +62,9 @@ class ChannelSettings(RateSettings):
     """`substitutions` in particular states or syntaxes."""
     keypad: Chance = 0.0
     """The chance that an intention is mistyped. On the keypad, no other error happens."""
+    retry_error: Chance = 0.0
+    """The further chance that a lost or wrong value fails so again when it is repeated."""
+    same_wrong_value: Chance = 0.0
+    """The chance that a value which is wrong twice running is the same wrong value."""
+    nbest: NBest | None = None
+    """N-best lists with confidence scores. If absent, there is one hypothesis, with the score 1."""

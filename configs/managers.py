@@ -6,6 +6,13 @@ from typing import Annotated, Any, Literal, get_args
 
 from pydantic import Field
 
+from dialogsim.configs.confidence import (
+    ClarifySettings,
+    ThresholdSettings,
+    Tracker,
+    TrackerSettings,
+)
+from dialogsim.configs.plugins import Bot, Pluggable
 from dialogsim.domains.mistakes import advice, shorten, spelling
 from dialogsim.domains.settings import (
     Chance,
@@ -110,6 +117,8 @@ class SlotPolicySettings(Settings):
     """A value that it starts with, right or wrong."""
     profile: Chance | None = None
     """It starts with a value from the caller's profile, which is right with this chance."""
+    priority: Chance | None = None
+    """How early it is clarified, from 0 to 1. If absent, 1 if it settles another slot, or 0.5."""
 
 
 class BackendSettings(Settings):
@@ -123,7 +132,7 @@ class BackendSettings(Settings):
     """Whether the call ends when every attempt has failed, or goes on without the task."""
 
 
-class ManagerSettings(Settings):
+class ManagerSettings(Pluggable):
     """The strategy: a slot frame, unless `flow` is given."""
 
     ask: Annotated[str | int, _how_many("all", "part", least=1)] = "all"
@@ -146,6 +155,8 @@ class ManagerSettings(Settings):
     several or a caller can bring several."""
     flow: FlowSettings | None = None
     """A finite-state flow, in place of the frame."""
+    bot: Bot | None = None
+    """A bot behind HTTP, in place of the frame."""
     slots: dict[Name, SlotPolicySettings] = Field(default_factory=dict)
     """Choices for particular slots."""
     dependencies: bool = True
@@ -162,6 +173,16 @@ class ManagerSettings(Settings):
     """Whether there is an operator, for callers who ask and for calls that fail."""
     backend: BackendSettings = Field(default_factory=BackendSettings)
     """The system that carries tasks out."""
+    tracker: Tracker = Field(default_factory=TrackerSettings)
+    """How beliefs about slots follow what is heard."""
+    thresholds: ThresholdSettings = Field(default_factory=ThresholdSettings)
+    """The confidence at which it rejects, and at which it accepts without confirming."""
+    clarify: ClarifySettings | None = None
+    """A clarification expert. `{}` gives the usual one."""
+
+    @property
+    def weighs_confidence(self) -> bool:
+        return bool(self.changed(["tracker", "thresholds", "clarify"]))
 
 
 FRAME_ONLY = (

@@ -16,6 +16,7 @@ from dialogsim.configs.analysis import (
 )
 from dialogsim.configs.channels import ChannelSettings
 from dialogsim.configs.managers import ManagerSettings
+from dialogsim.configs.properties import Properties
 from dialogsim.configs.users import ScenarioSettings, UserSettings
 from dialogsim.domains.mistakes import is_left_out
 from dialogsim.domains.schema import DomainSettings
@@ -104,6 +105,8 @@ class StudySettings(FileSettings):
         default_factory=dict, max_length=MOST_METRICS
     )
     """Conditions on the metrics: a list, or a mapping that names them."""
+    properties: Properties = Field(default_factory=dict)
+    """What `check` tries to break, by name. If absent, every built-in property, with one error."""
     operating_curve: Annotated[
         list[dict[Name, Any]], shorthand(_as_is, list[dict[str, Any]] | str)
     ] = Field(default_factory=list)

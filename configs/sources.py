@@ -8,6 +8,7 @@ from typing import Any
 
 from dialogsim.configs.curves import read_csv
 from dialogsim.configs.overrides import merge
+from dialogsim.configs.plugins import code_of
 from dialogsim.configs.schema import StudySettings
 from dialogsim.domains import domain
 from dialogsim.domains.mistakes import (
@@ -52,7 +53,7 @@ def as_document(value: Any) -> Any:
         value = sorted(value, key=str)
     if isinstance(value, list | tuple | range | Iterator):
         return [as_document(item) for item in itertools.islice(value, MOST_ITEMS)]
-    return value
+    return code_of(value) if callable(value) else value
 
 
 def read_domain(reference: Any, origin: str, found: dict[str, None]) -> Any:

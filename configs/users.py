@@ -6,6 +6,7 @@ from typing import Annotated, Any, Literal
 
 from pydantic import Field
 
+from dialogsim.configs.plugins import Pluggable
 from dialogsim.domains.mistakes import is_left_out
 from dialogsim.domains.schema import MOST_TASKS_PER_CALL
 from dialogsim.domains.settings import (
@@ -61,7 +62,7 @@ class ChoiceSettings(Settings):
     """For a choice point, chances of its options that replace the domain's."""
 
 
-class UserSettings(ChoiceSettings):
+class UserSettings(Pluggable, ChoiceSettings):
     """A type of caller."""
 
     name: Name = ""

@@ -55,12 +55,14 @@ class Kind(IntEnum):
     KEYPAD = 31
     GOODBYE = 32
     HAND_OVER = 33
+    REPHRASE = 34
+    NOT_COVERED = 35
 
 
 CALLER_KINDS = [kind for kind in Kind if Kind.INFORM <= kind <= Kind.HANG_UP]
 COMMANDS = [kind for kind in CALLER_KINDS if kind >= Kind.SILENCE]
 MANAGER_KINDS = [kind for kind in Kind if kind >= Kind.ASK]
-ABOUT_A_SLOT = {Kind.INFORM, Kind.ASK, Kind.CONFIRM, Kind.ECHO, Kind.RESULT}
+ABOUT_A_SLOT = {Kind.INFORM, Kind.ASK, Kind.CONFIRM, Kind.ECHO, Kind.RESULT, Kind.NOT_COVERED}
 ABOUT_A_TASK = {
     *(Kind.TASK, Kind.ALSO, Kind.CONFIRM_TASK, Kind.TOPIC),
     *(Kind.DONE, Kind.REJECTED, Kind.IMPOSSIBLE, Kind.UNAVAILABLE),
@@ -121,6 +123,19 @@ class Acts:
     def add_plain(self, kind: Kind) -> None:
         self.add(kind, NONE, NONE)
 
+    def insert(self, position: int, kind: Kind, subject: int, value: int) -> None:
+        for later in range(self.size, position, -1):
+            earlier = self.storage[later - 1]
+            self.storage[later].become(earlier.kind, earlier.subject, earlier.value)
+        self.storage[position].become(kind, subject, value)
+        self.size += 1
+
+    def remove(self, position: int) -> None:
+        self.size -= 1
+        for earlier in range(position, self.size):
+            later = self.storage[earlier + 1]
+            self.storage[earlier].become(later.kind, later.subject, later.value)
+
     def only(self, kind: Kind) -> None:
         self.clear()
         self.add_plain(kind)
@@ -140,6 +155,39 @@ class Acts:
 
     def has(self, kind: Kind, subject: int) -> bool:
         return self.find(kind, subject, 0) != NONE
+
+    def end_of_task(self) -> int:
+        """Where the acts about a second task begin, or else the size."""
+        for position in range(self.size):
+            if self.storage[position].kind == Kind.ALSO:
+                return position
+        return self.size
+
+    def value_of(self, slot: int) -> int:
+        """The value that it gives for a slot of the first task, or NONE."""
+        for act in self.all():
+            if act.kind == Kind.ALSO:
+                break
+            if act.kind == Kind.INFORM and act.subject == slot:
+                return act.value
+        return NONE
+
+    def includes(self, act: Act) -> bool:
+        for own in self.all():
+            if own.kind == act.kind and own.subject == act.subject and own.value == act.value:
+                return True
+        return False
+
+    def means(self, other: Acts) -> bool:
+        """Whether it has the same acts, in any order."""
+        if self.size != other.size:
+            return False
+        for position in range(self.size):
+            if not (
+                other.includes(self.storage[position]) and self.includes(other.storage[position])
+            ):
+                return False
+        return True
 
     def equals(self, other: Acts) -> bool:
         if self.size != other.size:

@@ -48,6 +48,11 @@ class Domain:
         return list({slot.name: None for task in self.tasks.values() for slot in task.slots})
 
     @property
+    def has_gaps(self) -> bool:
+        """Whether there are values that the service does not cover."""
+        return any(slot.covered for slot in self.slots.values())
+
+    @property
     def longest_utterance(self) -> int:
         """In each of two tasks, every slot can come as a substitute and as a stray value."""
         return 4 * len(self.slots) + len(self.tasks) + 4

@@ -50,6 +50,8 @@ class SlotSettings(Settings):
     """How often callers want each listed value. Evenly, if absent."""
     size: Annotated[int, between(1, MOST_VALUES)] | None = None
     """How many values there are, listed or not. With none listed, they are 1 to `size`."""
+    covered: Names = Field(default_factory=list)
+    """The only values that the service can deal with, though it recognises all. If absent, all."""
     depends_on: DependencySettings | None = None
     """Values of another slot that settle this one."""
 
@@ -104,8 +106,8 @@ class WordingSettings(Settings):
 
     prompts: dict[Name, Sentences] = Field(default_factory=dict)
     """For each of the manager's acts. Reprompts escalate through a list."""
-    replies: dict[Name, str] = Field(default_factory=dict)
-    """For each of the caller's acts."""
+    replies: dict[Name, Sentences] = Field(default_factory=dict)
+    """For each of the caller's acts. A caller who speaks to a bot picks one of a list."""
 
 
 def _expand_option(typed: Any) -> Any:

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+from dataclasses import field
 from enum import IntEnum
 
 from dialogsim.domains.acts import NONE
@@ -17,6 +18,11 @@ class Slot:
     index: int
     size: int
     cumulative: list[float]  # of the values' probabilities; empty when they are even
+    covered: list[bool] = field(default_factory=list)  # by listed value; empty when all are
+
+    def covers(self, value: int) -> bool:
+        """Whether the service can do anything with the value."""
+        return len(self.covered) == 0 or (value < len(self.covered) and self.covered[value])
 
     def value_at(self, fraction: float) -> int:
         """The value at this fraction of the way through the slot's distribution."""

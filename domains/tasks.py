@@ -66,7 +66,15 @@ def _build_slot(name: str, index: int, slot: SlotSettings, mistakes: Mistakes) -
         else:
             running = list(itertools.accumulate(slot.weights))
             cumulative = [weight / running[-1] for weight in running]
-    return Slot(name, Values(tuple(slot.values), size), index, size, cumulative)
+    values = Values(tuple(slot.values), size)
+    covered = [False] * listed if slot.covered else []
+    for position, text in enumerate(slot.covered):
+        line = mistakes.at("covered", position)
+        if (value := values.look_up(text, name, line)) < listed:
+            covered[value] = True
+        else:
+            line.add("only listed values can be covered; list it under `values`")
+    return Slot(name, values, index, size, cumulative, covered)
 
 
 def _build_dependencies(

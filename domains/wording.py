@@ -33,6 +33,8 @@ _PLAIN = {
     Kind.NO_INPUT: "I did not hear anything.",
     Kind.NO_MATCH: "I did not understand.",
     Kind.EXPLAIN: "Please answer in a few words.",
+    Kind.REPHRASE: "Please say that again.",
+    Kind.NOT_COVERED: "I have nothing for {slot} {value}.",
     Kind.KEYPAD: "Please use your keypad.",
     Kind.GOODBYE: "Goodbye.",
     Kind.HAND_OVER: "I will put you through to an operator.",
@@ -54,10 +56,9 @@ class Wording:
     def __init__(self, settings: WordingSettings, intentions: Intentions, mistakes: Mistakes):
         self.sentences: dict[Intention, list[str]] = {}
         allowed = ["value", "slot", "task", *intentions.slots]
-        replies = {text: [sentence] for text, sentence in settings.replies.items()}
         for section, written, kinds in (
             ("prompts", settings.prompts, MANAGER_KINDS),
-            ("replies", replies, CALLER_KINDS),
+            ("replies", settings.replies, CALLER_KINDS),
         ):
             for text, sentences in written.items():
                 line = mistakes.at(section, text)

@@ -42,7 +42,7 @@ class Aims:
 
 
 def build_aims(settings: StudySettings, domain: Domain, mistakes: Mistakes) -> Aims:
-    metrics = metrics_of(settings)
+    metrics = metrics_of(settings, domain)
     for name, width in settings.precision.items():
         here = mistakes.at("precision", name)
         if here.look_up(name, metrics, "metric") and not width:
@@ -73,7 +73,7 @@ def _vocabulary(settings: StudySettings, domain: Domain, figures: list[Figure]) 
 
     percentiles = [f"{name}_p{share}" for name in DISTRIBUTED for share in PERCENTILES]
     everyone = [*settings.user_names, *settings.scenario_names, *domain.tasks]
-    groups = dict.fromkeys(metrics_of(settings), everyone) | dict.fromkeys(
+    groups = dict.fromkeys(metrics_of(settings, domain), everyone) | dict.fromkeys(
         percentiles, settings.user_names
     )
     # Only the names that the goals mention, or a large study would make thousands of terms.

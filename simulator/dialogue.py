@@ -8,10 +8,12 @@ from dialogsim.agents.dice import Streams
 from dialogsim.agents.goals import Goals
 from dialogsim.agents.judge import Judge
 from dialogsim.agents.managers.manager import Manager
+from dialogsim.agents.meter import Meter
 from dialogsim.agents.prompt import Ending, Prompt
 from dialogsim.agents.traits import Traits
 from dialogsim.agents.users.building import User
 from dialogsim.domains.acts import NONE, Acts, Kind
+from dialogsim.domains.hypotheses import Hypotheses
 from dialogsim.domains.parts import part
 
 
@@ -28,28 +30,34 @@ class Dialogue:
     demand: Demand
     goals: Goals
     judge: Judge
+    meter: Meter
     streams: Streams
     turn_limit: int
     state_names: list[str]
     prompt: Prompt
     said: Acts
-    heard: Acts
+    hypotheses: Hypotheses
+    heard: Acts  # the top hypothesis
+    index: int = 0
     user_type: int = 0
     ending: Ending = Ending.COMPLETED
 
     def begin(self, index: int) -> None:
+        self.index = index
         self.streams.begin(index)
         self.demand.draw(self.goals)
         drawn = self.traits.user_type == NONE
         self.user_type = self.streams.user.option(self.shares) if drawn else self.traits.user_type
-        self.channel.error_scale = self.error_scales[self.user_type] * self.traits.error_scale
+        self.channel.begin(self.error_scales[self.user_type] * self.traits.error_scale)
         self.users[self.user_type].begin()
         self.manager.begin()
         self.judge.begin()
+        if self.meter.is_on():
+            self.meter.begin()
         self.ending = Ending.NOT_YET
 
     def turn(self) -> Ending:
-        prompt, said, heard = self.prompt, self.said, self.heard
+        prompt, said, heard = self.prompt, self.said, self.hypotheses
 
         self.manager.prompt(prompt)
         self.judge.hear_prompt(prompt)
@@ -71,6 +79,10 @@ class Dialogue:
     def step(self) -> bool:
         """Take a turn, and say whether the call goes on."""
         self.ending = self.turn()
+        if self.meter.is_on():
+            self.meter.hear_prompt(self.prompt)
+            if self.ending == Ending.NOT_YET:
+                self.meter.hear_reply(self.said, self.heard)
         if self.ending != Ending.NOT_YET:
             self.judge.conclude()
         return self.ending == Ending.NOT_YET

@@ -16,16 +16,20 @@ from dialogsim.agents.dice import Streams
 from dialogsim.agents.goals import Goals
 from dialogsim.agents.judge import Judge
 from dialogsim.agents.managers.building import build_manager, new_prompt
+from dialogsim.agents.meter import Count, Meter
 from dialogsim.agents.stage import Stage
 from dialogsim.agents.traits import Traits
 from dialogsim.agents.users.building import build_user
 from dialogsim.aims import Aims, build_aims
+from dialogsim.claims import build_claims
 from dialogsim.configs.schema import StudySettings
 from dialogsim.dialogue import Dialogue
 from dialogsim.domains.chances import shares_of
 from dialogsim.domains.derived import SYNTAX_NAMES
 from dialogsim.domains.domain import Domain
+from dialogsim.domains.hypotheses import Hypotheses
 from dialogsim.domains.mistakes import Mistakes, shorten
+from dialogsim.ratios import Ratio, ratios_of
 from dialogsim.record import Metric, Record, build_record, metrics_of
 
 
@@ -37,6 +41,7 @@ class Point:
     settings: StudySettings
     domain: Domain
     mistakes: Mistakes
+    trusted: bool = False  # whether the code and the URLs that it names may be used
 
     @property
     def document(self) -> dict[str, Any]:
@@ -52,7 +57,11 @@ class Point:
 
     @property
     def metrics(self) -> dict[str, Metric]:
-        return metrics_of(self.settings)
+        return metrics_of(self.settings, self.domain)
+
+    @property
+    def ratios(self) -> dict[str, Ratio]:
+        return ratios_of(self.settings, self.domain)
 
     @functools.cached_property
     def aims(self) -> Aims:
@@ -67,7 +76,8 @@ class Point:
                     mistakes.at(key).add(f"{count} are called {shorten(name)}; rename one")
         if settings.transitions and settings.manager.flow:
             mistakes.at("transitions").add("a flow does not verify slots; use the slot frame")
-        self.new_record()
+        states = self.new_record().dialogue.state_names
+        build_claims(settings, self.domain, states, mistakes)
         self.aims  # noqa: B018
 
     def new_record(self) -> Record:
@@ -85,6 +95,9 @@ class Point:
         stage = Stage(domain, goals, Places(states, domain.syntaxes), Traits())
         _check_names(stage, is_flow=settings.manager.flow is not None)
         stage.scale_errors(settings.error_scale, mistakes.at("error_scale"))
+        channel = build_channel(settings.channel, stage, streams.channel, mistakes.at("channel"))
+        hypotheses = Hypotheses.with_room(channel.scoring.longest(), domain.longest_utterance)
+        counts = [0] * len(Count) if self.ratios else []
         return Dialogue(
             manager=manager,
             users=[
@@ -94,16 +107,18 @@ class Point:
             shares=shares_of([user.share for user in settings.users], mistakes.at("users")),
             error_scales=[user.error_scale for user in settings.users],
             traits=stage.traits,
-            channel=build_channel(settings.channel, stage, streams.channel, mistakes.at("channel")),
+            channel=channel,
             demand=demand,
             goals=goals,
             judge=Judge(goals, list(domain.tasks.values())),
+            meter=Meter(goals, manager.listener, manager.clarifier, counts),
             streams=streams,
             turn_limit=settings.turn_limit,
             state_names=[state.name for state in states],
             prompt=new_prompt(domain, states[0]),
             said=stage.new_utterance(),
-            heard=stage.new_utterance(),
+            hypotheses=hypotheses,
+            heard=hypotheses.top,
         )
 
 

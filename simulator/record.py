@@ -15,6 +15,7 @@ from dialogsim.domains.domain import Domain
 from dialogsim.domains.mistakes import Mistakes
 from dialogsim.domains.parts import part
 from dialogsim.domains.values import Values
+from dialogsim.ratios import ratios_of
 
 
 class Field(IntEnum):
@@ -41,6 +42,7 @@ class Field(IntEnum):
     SATISFIED = 18
 
 
+_COLUMNS = ("point", "index", "cost")  # of saved records
 HAS_TASK = len(Field)
 BAD_CALL = HAS_TASK + 1
 """The population's own condition. The study's metrics follow it."""
@@ -71,10 +73,14 @@ METRICS = {
 }
 
 
-def metrics_of(settings: StudySettings) -> dict[str, Metric]:
+def metrics_of(settings: StudySettings, domain: Domain) -> dict[str, Metric]:
     cost = {"cost": Metric(Field.COST, False, -1)} if settings.prices else {}
     own = {name: Metric(BAD_CALL + number) for number, name in enumerate(settings.metrics, 1)}
-    return METRICS | cost | own
+    ratios = {
+        name: Metric(None, ratio.is_rate, ratio.sign)
+        for name, ratio in ratios_of(settings, domain).items()
+    }
+    return METRICS | cost | ratios | own
 
 
 @part
@@ -174,13 +180,13 @@ def build_record(
 ) -> Record:
     conditions = [Condition.always()]
     if settings.population or settings.metrics:
-        vocabulary = _vocabulary(settings, domain)
+        vocabulary = vocabulary_of(settings, domain)
         if settings.population:
             here = mistakes.at("population", "bad_call")
             conditions[0] = parse_condition(settings.population.bad_call, vocabulary, here)
         for name, text in settings.metrics.items():
             conditions.append(parse_condition(text, vocabulary, mistakes.at("metrics", name)))
-            if name in METRICS or name in vocabulary.names or name in ("point", "index", "cost"):
+            if name in (*METRICS, *ratios_of(settings, domain), *vocabulary.names, *_COLUMNS):
                 mistakes.at("metrics", name).add("this name is built in; choose another")
     quality, prices = settings.quality, settings.prices or PriceSettings()
     return Record(
@@ -195,7 +201,7 @@ def build_record(
     )
 
 
-def _vocabulary(settings: StudySettings, domain: Domain) -> Vocabulary:
+def vocabulary_of(settings: StudySettings, domain: Domain) -> Vocabulary:
     values = {
         field: Values(tuple(names), len(names)) for field, names in labels_of(settings).items()
     }

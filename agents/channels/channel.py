@@ -3,6 +3,9 @@
 from __future__ import annotations
 
 from dialogsim.agents.channels.parser import Parser
+from dialogsim.agents.channels.recurrence import Attempt, Recurrence
+from dialogsim.agents.channels.rivals import SLIPS, Rivals
+from dialogsim.agents.channels.scoring import Scoring, build_scoring
 from dialogsim.agents.channels.slot_noise import SlotNoise, build_slot_noise
 from dialogsim.agents.channels.substitution import Substitution
 from dialogsim.agents.channels.substitution_building import SubstitutionBuilder
@@ -13,8 +16,11 @@ from dialogsim.agents.stage import Stage
 from dialogsim.configs.channels import ChannelSettings
 from dialogsim.domains.acts import NONE, Acts, Kind
 from dialogsim.domains.chances import at_most_one
+from dialogsim.domains.hypotheses import Hypotheses
 from dialogsim.domains.mistakes import Mistakes
 from dialogsim.domains.parts import part
+
+TRIES_FOR_A_RIVAL = 6
 
 
 @part
@@ -22,12 +28,24 @@ class Channel:
     speech: Substitution
     keypad: Substitution
     slot_noise: SlotNoise
+    recurrence: Recurrence
     parser: Parser
+    rivals: Rivals
+    scoring: Scoring
     scratch: Acts
     dice: Dice
     error_scale: float = 1.0  # the caller's
 
-    def carry(self, prompt: Prompt, said: Acts, heard: Acts) -> None:
+    def begin(self, error_scale: float) -> None:
+        self.error_scale = error_scale
+        self.recurrence.begin()
+
+    def carry(self, prompt: Prompt, said: Acts, heard: Hypotheses) -> None:
+        self.distort(prompt, said, heard.top)
+        if self.scoring.is_active():
+            self.rank(prompt, said, heard)
+
+    def distort(self, prompt: Prompt, said: Acts, heard: Acts) -> None:
         self.dice.error_scale = prompt.state.error_scale * (
             1.0 if prompt.keypad else self.error_scale
         )
@@ -40,14 +58,52 @@ class Channel:
             heard.copy_from(substituted)
         else:
             self.slot_noise.distort(prompt, substituted, heard)
+        recurs = self.recurrence.is_active() and not prompt.keypad
+        if recurs:
+            self.recurrence.distort(said, heard)
         stays_valid = (
             prompt.task.index != NONE and prompt.task.index == prompt.state.syntax.free_for
         )
         if (substitution.is_active() or not stays_valid) and not heard.equals(said):
-            self.scratch.copy_from(heard)
-            self.parser.parse(prompt.state, said, self.scratch, heard)
+            self.parse(prompt, said, heard)
         if heard.size == 0:
             heard.only(Kind.MUMBLE)
+        if recurs:
+            self.recurrence.remember(said, heard)
+
+    def parse(self, prompt: Prompt, said: Acts, heard: Acts) -> None:
+        self.scratch.copy_from(heard)
+        self.parser.parse(prompt.state, said, self.scratch, heard)
+
+    def rank(self, prompt: Prompt, said: Acts, heard: Hypotheses) -> None:
+        """Put further guesses under the top one, and score them all."""
+        heard.size, heard.storage[0].score = 1, 1.0
+        if prompt.keypad or said.first().kind == Kind.SILENCE:
+            return
+        right = heard.top.means(said)
+        length = self.scoring.length(right)
+        truth = NONE if right else self.scoring.rank_of_truth(length)
+        for rank in range(1, length):
+            guess = heard.storage[heard.size].acts
+            if rank == truth:
+                guess.copy_from(said)
+                heard.size += 1
+            elif self.find_rival(prompt, said, heard, guess):
+                heard.size += 1
+        self.scoring.score(heard, right)
+
+    def find_rival(self, prompt: Prompt, said: Acts, heard: Hypotheses, rival: Acts) -> bool:
+        """A new wrong guess, one error away from the truth or from an earlier guess."""
+        for _ in range(TRIES_FOR_A_RIVAL):
+            earlier = self.dice.one_of(2 * heard.size)
+            rival.copy_from(heard.storage[earlier].acts if earlier < heard.size else said)
+            if self.rivals.slip(prompt.state, rival):
+                self.parse(prompt, said, rival)
+            if rival.size == 0:
+                rival.only(Kind.MUMBLE)
+            if not rival.means(said) and not heard.has(rival):
+                return True
+        return False
 
 
 def build_channel(
@@ -61,10 +117,19 @@ def build_channel(
         for place, written in settings.within.items()
     }
     no_goal = NoGoalChoices(stage.domain_odds, builder.slots, dice)
+    speech = builder.build(settings.substituted, settings.deleted, rows)
+    noise = build_slot_noise(settings, stage, dice, mistakes)
+    recurs = settings.retry_error or settings.same_wrong_value
+    attempts = [Attempt() for _ in stage.domain.slots] if recurs else []
     return Channel(
-        speech=builder.build(settings.substituted, settings.deleted, rows),
+        speech=speech,
         keypad=builder.build(settings.keypad, 0.0, {}),
-        slot_noise=build_slot_noise(settings, stage, dice, mistakes),
+        slot_noise=noise,
+        recurrence=Recurrence(
+            dice, noise, attempts, settings.retry_error, settings.same_wrong_value
+        ),
+        rivals=Rivals(speech, noise, dice, [0.0] * SLIPS),
+        scoring=build_scoring(settings, dice, mistakes.at("nbest")),
         parser=Parser(stage.agenda, no_goal),
         scratch=stage.new_utterance(),
         dice=dice,

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 from dialogsim.agents.dice import Dice, Odds
 from dialogsim.agents.goals import Goal, Goals
+from dialogsim.agents.portion import NO_LIMIT
 from dialogsim.agents.prompt import Prompt
 from dialogsim.agents.stage import Stage
 from dialogsim.configs.channels import ChannelSettings, RateSettings, SlotRateSettings
@@ -27,11 +28,13 @@ class Rates:
     slot: Slot
     odds: Odds  # of LOST, LOST_AND_MISUNDERSTOOD and MISUNDERSTOOD
     wrong_value: float
+    confusable: int  # NO_LIMIT if a value can be heard as any other
     confusions: list[Confusion]  # by listed value, if there are any
 
     def scaled(self, factor: float) -> Rates:
         confusions = [Confusion(each.values, each.odds.scaled(factor)) for each in self.confusions]
-        return Rates(self.slot, self.odds.scaled(factor), self.wrong_value * factor, confusions)
+        odds, wrong_value = self.odds.scaled(factor), self.wrong_value * factor
+        return Rates(self.slot, odds, wrong_value, self.confusable, confusions)
 
     def changes_values(self) -> bool:
         return self.wrong_value > 0 or len(self.confusions) > 0
@@ -43,8 +46,26 @@ class Rates:
             if error != NONE:
                 return confusion.values[error]
         if self.slot.size > 1 and dice.goes_wrong(self.wrong_value):
-            return dice.wrong_value(self.slot, value)
+            return self.wrong(value, dice)
         return value
+
+    def wrong(self, value: int, dice: Dice) -> int:
+        if self.confusable == NO_LIMIT:
+            return dice.wrong_value(self.slot, value)
+        return dice.similar_value(self.slot, value, self.confusable)
+
+    def chance_of_change(self, value: int) -> float:
+        confused = self.confusions[value].odds.total if value < len(self.confusions) else 0.0
+        return confused + self.wrong_value + self.odds.total - self.odds.chances[LOST]
+
+    def changed(self, value: int, dice: Dice) -> int:
+        """The value heard, given that it is wrong."""
+        if value < len(self.confusions):
+            confusion = self.confusions[value]
+            total = confusion.odds.total
+            if total > 0 and dice.happens(total / self.chance_of_change(value)):
+                return confusion.values[dice.option(confusion.odds.chances)]
+        return self.wrong(value, dice)
 
 
 @part
@@ -145,12 +166,12 @@ def build_slot_noise(
     return SlotNoise(dice, stage.goals, tasks, rates, tiers, settings.no_as_yes, settings.yes_as_no)
 
 
-def _combine(layers: list[RateSettings], mistakes: Mistakes) -> tuple[Odds, float]:
-    """The odds of the slot errors and the chance of a wrong value, each from the last to set it."""
+def _combine(layers: list[RateSettings], mistakes: Mistakes) -> tuple[Odds, float, int]:
+    """The odds of the slot errors and what makes a wrong value, each from the last to set it."""
 
     def rate(name: str) -> float:
         written = [getattr(layer, name) for layer in layers if name in layer.model_fields_set]
-        return float(written[-1]) if written else 0.0
+        return float(written[-1] or 0) if written else 0.0
 
     lost, misunderstood = rate("lost"), rate("misunderstood")
     independent = lost * misunderstood
@@ -162,7 +183,8 @@ def _combine(layers: list[RateSettings], mistakes: Mistakes) -> tuple[Odds, floa
             f"{misunderstood:g}; it must be from {least - independent:g} to {most - independent:g}"
         )
     both = min(max(both, least), most)
-    return Odds.of([lost - both, both, misunderstood - both]), rate("wrong_value")
+    odds = Odds.of([lost - both, both, misunderstood - both])
+    return odds, rate("wrong_value"), int(rate("confusable")) or NO_LIMIT
 
 
 def _confusions(slot: Slot, settings: SlotRateSettings, mistakes: Mistakes) -> list[Confusion]:

@@ -34,9 +34,8 @@ class Substitution:
 
     def distort(self, state: State, said: Acts, heard: Acts) -> None:
         heard.clear()
-        points = self.points[state.index]
         for act in said.all():
-            point = points[self.first_of_kind[act.kind] + max(act.subject, 0)]
+            point = self.point_for(state, act)
             error = self.dice.error(point.odds)
             if error == NONE:
                 heard.add_copy(act)
@@ -46,6 +45,20 @@ class Substitution:
                 heard.add(substitute.kind, substitute.subject, self.value_for(substitute, act))
             elif act.kind == Kind.ALSO:
                 break  # or the second task's details would be taken for the first's
+
+    def point_for(self, state: State, act: Act) -> SubstitutionPoint:
+        return self.points[state.index][self.first_of_kind[act.kind] + max(act.subject, 0)]
+
+    def chance_for(self, state: State, act: Act) -> float:
+        return self.point_for(state, act).odds.total if self.is_active() else 0.0
+
+    def replace(self, state: State, act: Act) -> bool:
+        """Substitute it for certain, and say whether anything is left of it."""
+        point = self.point_for(state, act)
+        substitute = point.substitutes[self.dice.option(point.odds.chances)]
+        if substitute.kind != Kind.NOTHING:
+            act.become(substitute.kind, substitute.subject, self.value_for(substitute, act))
+        return substitute.kind != Kind.NOTHING
 
     def value_for(self, substitute: Substitute, act: Act) -> int:
         if substitute.kind != Kind.INFORM:

@@ -3,6 +3,7 @@
 from dialogsim.agents.demand import Demand
 from dialogsim.agents.dice import Dice
 from dialogsim.agents.goals import Goals
+from dialogsim.agents.managers.aids_building import build_clarifier, build_listener
 from dialogsim.agents.managers.backend import Backend
 from dialogsim.agents.managers.flow import MOST_COMMITS_IN_A_TURN, Flow
 from dialogsim.agents.managers.flow_building import FlowBuilder
@@ -44,6 +45,12 @@ def build_manager(
     manager = Manager(
         strategy=strategy,
         form=form,
+        listener=build_listener(settings, domain, form, mistakes),
+        clarifier=build_clarifier(
+            settings, domain, form, new_prompt(domain, states[0]), states, mistakes
+        ),
+        weighs_confidence=settings.weighs_confidence,
+        slots=list(domain.slots.values()) if domain.has_gaps else [],
         obeys=[kind.name.lower() in obeyed for kind in Kind],
         keypad_after=settings.keypad_after or NO_LIMIT,
         give_up_after=settings.give_up_after or NO_LIMIT,
@@ -85,6 +92,7 @@ def _build_form(
     backend = settings.backend
     return Form(
         beliefs=beliefs,
+        confidences=[1.0] * len(slots),
         tasks=list(domain.tasks.values()),
         defaults=defaults,
         backend=Backend(

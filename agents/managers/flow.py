@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from enum import IntEnum
 
-from dialogsim.agents.managers.form import Form
+from dialogsim.agents.managers.form import Form, Status
 from dialogsim.agents.prompt import Ending, Prompt, State
 from dialogsim.domains.acts import NONE, Act, Acts, Kind
 from dialogsim.domains.conditions import Condition
@@ -29,6 +29,7 @@ class Fact(IntEnum):
     SAID = 9
     OUTCOME = 10
     COUNT = 11
+    CONFIDENCE = 12
 
 
 class Verb(IntEnum):
@@ -89,7 +90,7 @@ class Flow:
 
     def prompt(self, prompt: Prompt) -> None:
         """Follow transitions until a state asks something or ends the call."""
-        self.commits = 0
+        self.commits = skipped = 0
         while True:
             for action in self.actions:
                 if prompt.ending == Ending.NOT_YET:
@@ -103,10 +104,26 @@ class Flow:
             if node.task.index != NONE:
                 self.form.start(node.task)
             self.form.infer()
-            if len(node.question) > 0:
+            if len(node.question) == 0:
+                self.leave(node)
+            elif skipped < len(self.nodes) and self.is_needless(node) and self.assume_yes(node):
+                skipped += 1
+            else:
                 self.ask(node, prompt)
                 return
-            self.leave(node)
+
+    def is_needless(self, node: Node) -> bool:
+        """Whether it would only confirm values that were accepted on their confidence."""
+        for act in node.question:
+            is_check = act.kind == Kind.CONFIRM or act.kind == Kind.ECHO
+            if not is_check or self.form.beliefs[act.subject].status != Status.VERIFIED:
+                return False
+        return True
+
+    def assume_yes(self, node: Node) -> bool:
+        self.form.clock += 1
+        self.said = Kind.YES
+        return self.leave(node)
 
     def ask(self, node: Node, prompt: Prompt) -> None:
         form = self.form
@@ -175,6 +192,8 @@ class Flow:
     def fact(self, fact: int, subject: int) -> float:
         if fact == Fact.VALUE:
             return self.form.fact(fact, subject)
+        if fact == Fact.CONFIDENCE:
+            return self.form.confidence_in(subject)
         if fact == Fact.COUNT:
             return float(self.counters[subject])
         return 1.0 if self.is_true(fact, subject) else 0.0

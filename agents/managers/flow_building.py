@@ -195,6 +195,9 @@ def _vocabulary(domain: Domain, counters: dict[str, int]) -> Vocabulary:
         "heard": about_slots(Fact.HEARD),
         "changed": about_slots(Fact.CHANGED),
         "task": {name: truth(Fact.TASK, task.index) for name, task in domain.tasks.items()},
+        "confidence": {
+            name: Term(Fact.CONFIDENCE, slot.index) for name, slot in domain.slots.items()
+        },
         "count": {name: Term(Fact.COUNT, index) for name, index in counters.items()},
     }
     return Vocabulary(names | slot_terms(domain.slots), functions)

@@ -25,6 +25,7 @@ class Belief:
     value: int = NONE
     listening: bool = False  # whether it takes a value that is heard
     implied: bool = False  # by another slot's value
+    tracked: bool = False  # whether its tracker's evidence is about the task in hand
     heard_at: int = NONE
     changed_at: int = NONE
     learnt_at: int = NONE
@@ -35,6 +36,11 @@ class Belief:
 
     def forget(self) -> None:
         self.status, self.value, self.implied = Status.UNKNOWN, NONE, False
+
+    def discard(self) -> None:
+        """Forget the evidence too."""
+        self.forget()
+        self.tracked = False
 
 
 @part
@@ -49,6 +55,7 @@ class Default:
 @part
 class Form:
     beliefs: list[Belief]  # by slot
+    confidences: list[float]  # by slot, in the value last understood
     tasks: list[Task]
     defaults: list[list[Default]]  # by task
     backend: Backend
@@ -65,7 +72,7 @@ class Form:
 
     def begin(self) -> None:
         for belief in self.beliefs:
-            belief.forget()
+            belief.discard()
             belief.listening = False
             belief.heard_at = belief.changed_at = belief.learnt_at = belief.queued = NONE
         self.task = self.queued = self.no_task
@@ -81,6 +88,13 @@ class Form:
     def fact(self, fact: int, subject: int) -> float:
         value = self.beliefs[subject].value
         return math.nan if value == NONE else float(value)
+
+    def confidence_in(self, slot: int) -> float:
+        """A value that was never heard, such as a default, has even odds."""
+        belief = self.beliefs[slot]
+        if belief.value == NONE:
+            return 0.0
+        return 0.5 if belief.heard_at == NONE else self.confidences[slot]
 
     def start(self, task: Task) -> None:
         if task.index == self.task.index:
@@ -100,8 +114,8 @@ class Form:
 
     def put_away(self) -> None:
         for slot in self.task.slot_indexes:
-            self.beliefs[slot].forget()
-            self.beliefs[slot].listening = False
+            self.beliefs[slot].discard()
+            self.beliefs[slot].listening, self.beliefs[slot].heard_at = False, NONE
         self.task, self.started_at = self.no_task, NONE
 
     def forget_all(self) -> None:
@@ -154,7 +168,7 @@ class Form:
             self.abandon()
         for slot in self.task.slot_indexes:
             if self.beliefs[slot].heard_at == self.clock:
-                self.beliefs[slot].forget()
+                self.beliefs[slot].discard()
 
     def infer(self) -> None:
         """Fill in the slots that others settle (their section VII-A)."""
@@ -217,12 +231,13 @@ class Form:
         broken = self.broken_constraint()
         if broken != NONE:
             for index in task.constraints[broken].slots:
-                self.beliefs[index].forget()
+                self.beliefs[index].discard()
             return Kind.IMPOSSIBLE
         if self.backend.fails():
             return Kind.UNAVAILABLE
         if self.is_identifying() and not self.matches_record():
-            self.forget_all()
+            for slot in task.slot_indexes:
+                self.beliefs[slot].discard()
             return Kind.REJECTED
         return Kind.DONE
 

@@ -38,6 +38,13 @@ class GoalDirectedUser:
         command = self.temper.interruption(
             prompt, not (goals.current.exists() or goals.out_of_scope)
         )
+        if command == Kind.NOTHING and prompt.news.size > 0:
+            remark = prompt.news.first()
+            if remark.kind == Kind.REPHRASE and not said.first().is_command():
+                return  # `said` still holds its last words
+            if remark.kind == Kind.NOT_COVERED:
+                wanted = goals.current.details[remark.subject].value == remark.value
+                command = self.temper.give_up() if wanted else Kind.NOTHING
         if command == Kind.NOTHING:
             command = self.insist(self.move_to_goal(prompt, goals.current))
         if command == Kind.NOTHING:

@@ -19,6 +19,7 @@ from dialogsim.cli.tables import (
     shown,
 )
 from dialogsim.cli.terminal import say
+from dialogsim.ratios import RATIOS
 from dialogsim.record import METRICS
 from dialogsim.results.metrics import Result
 
@@ -89,7 +90,8 @@ def _print_point(name: str, result: Result, replay_command: Callable[[int], str]
 
 
 def _print_points(results: Sequence[Result], wanted: Sequence[str]) -> None:
-    own = [name for name in results[0].metrics if name not in METRICS]
+    own = [name for name in results[0].metrics if name not in METRICS | RATIOS]
+    own += [name for name in ("belief_accuracy",) if name in results[0].metrics]
     metrics = list(
         dict.fromkeys(
             [*_IN_A_SWEEP, *(name for name in wanted if name in results[0].metrics), *own]

@@ -9,6 +9,7 @@ from typing import Any
 from rich.cells import cell_len
 
 from dialogsim.cli.terminal import harmless, say
+from dialogsim.ratios import RATIOS
 from dialogsim.record import METRICS
 from dialogsim.results.estimates import Difference, Estimate
 from dialogsim.results.metrics import Group
@@ -42,7 +43,8 @@ def print_groups(title: str, groups: Mapping[str, Group], metrics: Sequence[str]
 
 
 def is_rate(metric: str) -> bool:
-    return METRICS[metric].is_rate if metric in METRICS else metric != "cost"
+    known = METRICS.get(metric) or RATIOS.get(metric)
+    return known.is_rate if known else metric != "cost"
 
 
 def label(name: str) -> str:

@@ -24,7 +24,10 @@ def print_transcript(transcript: Transcript, worded: bool) -> None:
             show("    meant ", turn.meant)
         if turn.meant and turn.heard:
             misheard = set(turn.heard.acts) != set(turn.meant.acts)
-            show("    heard ", turn.heard, "  <- misheard" if misheard else "")
+            score = f"  {turn.hypotheses[0].score:.2f}" if turn.hypotheses else ""
+            show("    heard ", turn.heard, score + ("  <- misheard" if misheard else ""))
+        for guess in turn.hypotheses[1:]:
+            show("       or ", guess, f"  {guess.score:.2f}")
     say()
     verdict = "Success" if transcript.success else "Failure"
     cause = " (wrong transaction)" if transcript.wrong_transaction else ""

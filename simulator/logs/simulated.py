@@ -39,6 +39,7 @@ def _turn(turn: transcript.Turn) -> Turn:
         prompt=tuple(turn.prompt.acts),
         prompt_words=turn.prompt.words or None,
         state=turn.state,
-        hypotheses=(Hypothesis(tuple(turn.heard.acts), 1.0),) if turn.heard else (),
+        hypotheses=tuple(Hypothesis(tuple(each.acts), each.score) for each in turn.hypotheses)
+        or ((Hypothesis(tuple(turn.heard.acts), 1.0),) if turn.heard else ()),
         meant=tuple(turn.meant.acts) if turn.meant else None,
     )

@@ -18,6 +18,7 @@ from dialogsim.results.tally import (
     EFFICIENCY_BINS,
     EFFICIENCY_UNITS,
     OWN_METRICS,
+    RATIO_COLUMNS,
     WRONG_TRANSACTION,
     Column,
 )
@@ -160,6 +161,10 @@ def _group(row: Sequence[int], point: Point) -> Group:
     }
     if point.settings.prices:
         metrics["cost"] = _cost(row, point.settings.prices)
+    for number, name in enumerate(point.ratios):
+        first = OWN_METRICS + len(point.settings.metrics) + number * RATIO_COLUMNS
+        above, above_squares, below, below_squares, products = row[first : first + RATIO_COLUMNS]
+        metrics[name] = ratio(above, below, above_squares, below_squares, products, calls)
     own = {name: share(OWN_METRICS + number) for number, name in enumerate(point.settings.metrics)}
     return Group(calls, metrics | own)
 

@@ -56,6 +56,8 @@ class Column(IntEnum):
 
 
 OWN_METRICS = Column.ENDINGS + len(Ending)
+"""A column for each. Then each ratio has sums of two counts, their squares and their product."""
+RATIO_COLUMNS = 5
 
 
 @part
@@ -71,13 +73,15 @@ class Tally:
     examples: list[int]  # the first failed calls, for each cause
     last_counted: list[int]  # by task: the last call that went into its row
     own: list[bool]  # the study's own metrics, for the call being added
+    ratios: list[int]  # pairs of the meter's counts
 
     @staticmethod
     def for_point(point: Point) -> Tally:
         settings, users, tasks = point.settings, len(point.settings.users), len(point.domain.tasks)
         first_task = users + len(settings.scenarios)
+        columns = OWN_METRICS + len(settings.metrics) + RATIO_COLUMNS * len(point.ratios)
         return Tally(
-            rows=[[0] * (OWN_METRICS + len(settings.metrics)) for _ in range(first_task + tasks)],
+            rows=[[0] * columns for _ in range(first_task + tasks)],
             first_scenario=users,
             first_task=first_task,
             turns=[[0] * (settings.turn_limit + 1) for _ in range(users)],
@@ -86,6 +90,7 @@ class Tally:
             examples=[NONE] * (EXAMPLES_OF_EACH_CAUSE * (WRONG_TRANSACTION + 1)),
             last_counted=[NONE] * tasks,
             own=[False] * len(settings.metrics),
+            ratios=[count for each in point.ratios.values() for count in (each.above, each.below)],
         )
 
     def add(self, record: Record, index: int) -> None:
@@ -127,6 +132,17 @@ class Tally:
             self.add_moments(row, Column.EXIT_TURNS, exit_turns)
         for own in range(len(self.own)):
             row[OWN_METRICS + own] += self.own[own]
+        if len(self.ratios) > 0:
+            self.add_ratios(row, dialogue.meter.counts)
+
+    def add_ratios(self, row: list[int], counts: list[int]) -> None:
+        column = OWN_METRICS + len(self.own)
+        for position in range(0, len(self.ratios), 2):
+            above, below = counts[self.ratios[position]], counts[self.ratios[position + 1]]
+            self.add_moments(row, column, above)
+            self.add_moments(row, column + 2, below)
+            row[column + 4] += above * below
+            column += RATIO_COLUMNS
 
     def add_goals(self, row: list[int], dialogue: Dialogue, task: int) -> None:
         """A task's row judges that task's goals alone."""
@@ -156,7 +172,7 @@ class Tally:
             row[Column.TURNS_IF_HANDED_OVER] += turns
             row[Column.HANDED_OVER_AND_WRONG] += wrong
 
-    def add_moments(self, row: list[int], column: Column, value: int) -> None:
+    def add_moments(self, row: list[int], column: int, value: int) -> None:
         row[column] += value
         row[column + 1] += value * value
 

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import json
 from collections.abc import Iterable
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 
 from dialogsim.agents.goals import Goal, Progress
 from dialogsim.agents.prompt import Ending, Prompt
@@ -15,7 +15,7 @@ from dialogsim.domains.intentions import Intention
 from dialogsim.domains.wording import fill
 from dialogsim.point import Point
 
-_REMARKS = (Kind.NO_INPUT, Kind.NO_MATCH, Kind.EXPLAIN)  # their value is the attempt
+_REMARKS = (Kind.NO_INPUT, Kind.NO_MATCH, Kind.EXPLAIN, Kind.REPHRASE)  # their value is the attempt
 
 
 @dataclass(frozen=True)
@@ -42,14 +42,23 @@ class Utterance:
 
 
 @dataclass(frozen=True)
+class Guess(Utterance):
+    score: float
+
+
+@dataclass(frozen=True)
 class Turn:
-    """A prompt, and any answer: what the caller meant and what the manager heard."""
+    """A prompt, and any answer: what the caller meant and what the manager heard.
+
+    `hypotheses` is the N-best list, which begins with `heard`, if the channel gives one.
+    """
 
     prompt: Utterance
     state: str | None = None
     syntax: str | None = None
     meant: Utterance | None = None
     heard: Utterance | None = None
+    hypotheses: list[Guess] = field(default_factory=list)
 
 
 @dataclass(frozen=True)
@@ -75,7 +84,7 @@ class Transcript:
 
 
 def transcribe(point: Point, index: int, steps: Iterable[Dialogue]) -> Transcript:
-    namer = _Namer(point.domain)
+    namer = Namer(point.domain, point.settings.channel.nbest is not None)
     turns = []
     for dialogue in steps:
         turns.append(namer.turn(dialogue))
@@ -93,9 +102,9 @@ def transcribe(point: Point, index: int, steps: Iterable[Dialogue]) -> Transcrip
     )
 
 
-class _Namer:
-    def __init__(self, domain: Domain) -> None:
-        self.domain = domain
+class Namer:
+    def __init__(self, domain: Domain, has_scores: bool = False) -> None:
+        self.domain, self.has_scores = domain, has_scores
 
     def goal(self, goal: Goal) -> NamedGoal:
         values = {
@@ -108,12 +117,17 @@ class _Namer:
         if prompt.ending != Ending.NOT_YET:
             return Turn(self.utterance(prompt.news.all()))
         answered = ending in (Ending.NOT_YET, Ending.HUNG_UP)
+        ranked = ending == Ending.NOT_YET and self.has_scores
         return Turn(
             prompt=self.prompt(prompt),
             state=prompt.state.name,
             syntax=prompt.state.syntax.name,
             meant=self.utterance(dialogue.said.all()) if answered else None,
             heard=self.utterance(dialogue.heard.all()) if ending == Ending.NOT_YET else None,
+            hypotheses=[
+                Guess(**vars(self.utterance(each.acts.all())), score=each.score)
+                for each in (dialogue.hypotheses.all() if ranked else [])
+            ],
         )
 
     def prompt(self, prompt: Prompt) -> Utterance:

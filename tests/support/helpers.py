@@ -65,8 +65,11 @@ class _ScriptedChannel:
     def __init__(self, domain, lines):
         self.domain, self.lines = domain, iter(lines)
 
-    def carry(self, prompt, said, heard):
-        line = next(self.lines, "=")
+    def begin(self, error_scale):
+        pass
+
+    def carry(self, prompt, said, hypotheses):
+        line, heard = next(self.lines, "="), hypotheses.top
         heard.copy_from(said)
         if line == "=":
             return

@@ -46,6 +46,7 @@ def domains(draw):
         {"size": 1},
         {"size": 500},
         {"values": ["1", "2"]},
+        {"values": ["1", "2", "3"], "covered": ["1", "2"]},
         {"values": ["1", "2", "x"], "weights": [3, 0, 1]},
     )
     slots = {f"s{number}": dict(draw(kinds)) for number in range(draw(st.integers(1, 5)))}
@@ -161,6 +162,9 @@ def lines(domain):
     policies = one_of({"default": "1"}, {"profile": 0.5})
     return some_of(
         slots=st.dictionaries(st.sampled_from(list(domain["slots"])), policies, max_size=2),
+        tracker=one_of("top", "williams", {"kind": "adaptive", "priors": "even"}),
+        thresholds=some_of(reject=one_of(0.2, 0.6), accept=one_of(0.6, 0.95)),
+        clarify=some_of(utterance=chances, slot=chances, tries=one_of(1, 3)),
         dependencies=st.booleans(),
         announce=st.booleans(),
         commands=subsets(["repeat", "help", "cancel", "go-back", "start-over"]),
@@ -199,6 +203,10 @@ channels = st.fixed_dictionaries(
         "yes_as_no": small_chances,
         "deleted": small_chances,
         "keypad": chances,
+        "confusable": limits,
+        "retry_error": chances,
+        "same_wrong_value": chances,
+        "nbest": some_of(length=one_of(1, 5, {2: 0.5, 20: 0.5}), truth_on_list=chances),
         "by_count": st.just({2: {"lost": 0.4}}),
         "slots": st.just({"s0": {"wrong_value": 0.5}}),
         "in": st.just({"anything_else": {"no": {"nothing": 0.3}}}),

@@ -1,0 +1,49 @@
+"""The wrong guesses further down an N-best list."""
+
+from __future__ import annotations
+
+from dialogsim.agents.channels.slot_noise import SlotNoise
+from dialogsim.agents.channels.substitution import Substitution
+from dialogsim.agents.dice import Dice
+from dialogsim.agents.prompt import State
+from dialogsim.domains.acts import Acts, Kind
+from dialogsim.domains.parts import part
+
+CHANGE_VALUE, SUBSTITUTE, SWAP_ANSWER, DROP = range(4)
+SLIPS = 4
+_UNLIKELY = 1e-3  # so that a channel without errors has second guesses too
+
+
+@part
+class Rivals:
+    substitution: Substitution
+    slot_noise: SlotNoise
+    dice: Dice
+    weights: list[float]
+
+    def slip(self, state: State, acts: Acts) -> bool:
+        """Make one error, of a kind that the channel makes. Say whether the syntax could mind."""
+        position = self.dice.one_of(acts.size)
+        act, noise, weights = acts.storage[position], self.slot_noise, self.weights
+        weights[CHANGE_VALUE] = weights[SWAP_ANSWER] = 0.0
+        weights[SUBSTITUTE] = self.substitution.chance_for(state, act)
+        weights[DROP] = _UNLIKELY
+        if act.kind == Kind.INFORM:
+            rates = noise.rates[0][act.subject]
+            weights[DROP] += rates.odds.chances[0]
+            if rates.slot.size > 1:
+                weights[CHANGE_VALUE] = rates.chance_of_change(act.value) + 4 * _UNLIKELY
+        elif act.kind == Kind.YES or act.kind == Kind.NO:
+            weights[SWAP_ANSWER] = noise.yes_as_no if act.kind == Kind.YES else noise.no_as_yes
+        slip = self.dice.option(weights)
+        if slip == CHANGE_VALUE:
+            act.value = noise.rates[0][act.subject].changed(act.value, self.dice)
+            return False
+        if slip == SWAP_ANSWER:
+            act.kind = Kind.NO if act.kind == Kind.YES else Kind.YES
+        elif slip == DROP or not self.substitution.replace(state, act):
+            if act.kind == Kind.ALSO:
+                acts.size = position
+            else:
+                acts.remove(position)
+        return True
