@@ -8,6 +8,7 @@ from dialogsim.agents.prompt import Ending
 from dialogsim.agents.traits import TRAIT_COUNT
 from dialogsim.dialogue import Dialogue
 from dialogsim.domains.parts import part
+from dialogsim.plugins.plugging import plug_in
 from dialogsim.point import Point
 from dialogsim.record import Record
 from dialogsim.results.tally import Tally
@@ -27,6 +28,7 @@ class Batch:
     @staticmethod
     def of(point: Point) -> Batch:
         record = point.new_record()
+        plug_in(record.dialogue, point)
         return Batch(record.dialogue, record, Tally.for_point(point), point.settings.transitions)
 
     def play(self, first: int, stop: int, pausing: bool) -> None:

@@ -1,12 +1,14 @@
 """Which engine runs a study. Each is imported only when it is chosen."""
 
+import contextlib
 import functools
 import logging
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from typing import Literal, NamedTuple, get_args
 
 from dialogsim.domains.mistakes import InputError, advice, shorten
 from dialogsim.engines.engine import Engine
+from dialogsim.plugins.plugging import needs_python, require_permission
 from dialogsim.point import Point
 
 EngineName = Literal["auto", "mesa", "compiled"]
@@ -26,26 +28,48 @@ class _NotCachedError(Exception):
     pass
 
 
-def choose_engine(wanted: EngineName, dialogues: int) -> Choice:
+def choose_engine(wanted: EngineName, dialogues: int, points: Sequence[Point] = ()) -> Choice:
+    """`points` are those that it will play, so that it compiles only what they need."""
     if wanted not in get_args(EngineName):
         hint = advice(wanted, get_args(EngineName))
         raise InputError(f"there is no engine {shorten(wanted)}; {hint}")
+    for point in points:
+        require_permission(point)
 
     def before_compiling() -> None:
         if wanted == "auto" and dialogues <= NOT_WORTH_COMPILING:
             raise _NotCachedError
         log.warning("Compiling the engine. This takes some seconds, once, for every domain.")
 
-    if wanted == "compiled" or (wanted == "auto" and dialogues > NOT_WORTH_LOADING):
-        from dialogsim.engines.compiled_engine import CompiledEngine
-        from dialogsim.engines.lowering.entry import compiled_play
-
-        try:
-            return Choice(
-                "compiled", functools.partial(CompiledEngine, compiled_play(before_compiling))
+    def maker(point: Point) -> Callable[[Point], Engine]:
+        if wanted == "compiled" and needs_python(point):
+            raise InputError(
+                "bots, and users, channels and trackers of your own, run on the Mesa engine; "
+                "leave out --engine"
             )
-        except _NotCachedError:
-            pass
+        worthwhile = wanted == "compiled" or (wanted == "auto" and dialogues > NOT_WORTH_LOADING)
+        if worthwhile and not needs_python(point):
+            with contextlib.suppress(_NotCachedError):
+                return _compiled(point, before_compiling)
+        return _mesa
+
+    name: EngineName = "mesa" if wanted == "mesa" or _mesa in map(maker, points) else "compiled"
+    return Choice(name, lambda point: maker(point)(point))
+
+
+def _mesa(point: Point) -> Engine:
     from dialogsim.engines.mesa_engine import MesaEngine
 
-    return Choice("mesa", MesaEngine)
+    return MesaEngine(point)
+
+
+def _compiled(point: Point, before_compiling: Callable[[], None]) -> Callable[[Point], Engine]:
+    from dialogsim.engines.batch import Batch
+    from dialogsim.engines.compiled_engine import CompiledEngine
+    from dialogsim.engines.lowering.entry import compiled_play
+    from dialogsim.engines.seat_engine import SeatEngine
+    from dialogsim.engines.switchboard import Switchboard
+
+    if point.settings.manager.python:
+        return functools.partial(SeatEngine, compiled_play(Switchboard, before_compiling))
+    return functools.partial(CompiledEngine, compiled_play(Batch, before_compiling))

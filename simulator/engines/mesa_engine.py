@@ -10,6 +10,7 @@ from dialogsim.agents.mesa_agents import as_agent
 from dialogsim.agents.prompt import Ending
 from dialogsim.configs.sources import Source
 from dialogsim.dialogue import Dialogue
+from dialogsim.domains.parts import is_part
 from dialogsim.engines.batch import Batch
 from dialogsim.engines.engine import NO_CALLERS, Numbers
 from dialogsim.point import Point
@@ -32,8 +33,10 @@ class CallModel(mesa.Model):
         super().__init__(rng=point.settings.seed)
         self.batch = Batch.of(point)
         self.dialogue = dialogue = self.batch.dialogue
-        dialogue.manager = as_agent(dialogue.manager, self)
-        dialogue.users = [as_agent(user, self) for user in dialogue.users]
+        dialogue.manager, *dialogue.users = (
+            as_agent(party, self) if is_part(type(party)) else party
+            for party in (dialogue.manager, *dialogue.users)
+        )
         self.calls = 0
         names = point.settings.user_names
         self.datacollector = mesa.DataCollector(
@@ -72,6 +75,7 @@ class MesaEngine:
 
     def turns(self, index: int) -> Iterator[Dialogue]:
         batch = self.model.batch
+        batch.dialogue.ending = Ending.COMPLETED  # in case a call was left unfinished
         while True:
             batch.play(index, index + 1, True)
             yield batch.dialogue

@@ -1,25 +1,25 @@
-"""The one compiled function, and its cache on disk."""
+"""The compiled functions, one for each kind of work, and their cache on disk."""
 
 import contextlib
 import functools
+import types
 from collections.abc import Callable
 from typing import Any
 
 import numba
 from numba.core import event
 
-from dialogsim.engines.batch import Batch
 from dialogsim.engines.digest import digest_of_sources
 from dialogsim.engines.lowering.members import method_at
 
 Play = Callable[[int, int, int, bool], None]
 
 _SIGNATURE = "void(int64, int64, int64, boolean)"
-_play_at = method_at(Batch, "play")
+_play_at: Any = None  # each entry has its own
 
 
-def compiled_play(before_compiling: Callable[[], None]) -> Play:
-    """`Batch.play` for the batch at an address. The callback runs only if it is not cached."""
+def compiled_play(cls: type, before_compiling: Callable[[], None]) -> Play:
+    """`cls.play` for the part at an address. The callback runs only if it is not cached."""
 
     class Listener(event.Listener):
         def on_start(self, started: Any) -> None:
@@ -29,7 +29,7 @@ def compiled_play(before_compiling: Callable[[], None]) -> Play:
         def on_end(self, ended: Any) -> None:
             pass
 
-    play = _dispatcher()
+    play = _dispatcher(cls)
     with event.install_listener("numba:compile", Listener()):
         try:
             play.compile(_SIGNATURE)
@@ -40,7 +40,7 @@ def compiled_play(before_compiling: Callable[[], None]) -> Play:
 
 
 @functools.cache
-def _dispatcher() -> Any:
+def _dispatcher(cls: type) -> Any:
     sources = digest_of_sources()
 
     def play(address: int, first: int, stop: int, pausing: bool) -> None:
@@ -48,7 +48,11 @@ def _dispatcher() -> Any:
         sources  # noqa: B018
         _play_at(address, (first, stop, pausing))
 
-    dispatcher = numba.njit(play, nogil=True, no_cfunc_wrapper=True, _nrt=False)
+    # In the closure, the method would give the cache another key in each process.
+    names = globals() | {"_play_at": method_at(cls, "play")}
+    entry = types.FunctionType(play.__code__, names, closure=play.__closure__)
+    entry.__qualname__ = f"play_{cls.__name__}"
+    dispatcher = numba.njit(entry, nogil=True, no_cfunc_wrapper=True, _nrt=False)
     with contextlib.suppress(RuntimeError):  # there is nowhere to write
         dispatcher.enable_caching()
     return dispatcher

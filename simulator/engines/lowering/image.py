@@ -5,6 +5,7 @@ from __future__ import annotations
 import itertools
 import operator
 import struct
+from collections.abc import Iterable
 from typing import Any, get_args
 
 import numpy as np
@@ -26,20 +27,29 @@ _PADDING = 16  # words, so that two threads' memories never share a cache line
 
 
 class Image:
-    """The words of every part that can be reached from the root, with addresses still relative."""
+    """The words of every part that can be reached from the root, with addresses still relative.
 
-    def __init__(self, root: Any) -> None:
+    What can be reached from `shared` comes first, and is not repeated for copies of the root.
+    """
+
+    def __init__(self, root: Any, shared: Iterable[Any] = ()) -> None:
         self.positions: dict[int, int] = {}  # of parts and lists, by identity
         self.objects: dict[int, tuple[Any, Any]] = {}  # by position, with a list's type of item
         self._words: list[int] = [0] * _PADDING
         self._addresses: list[int] = []
         self._waiting: list[tuple[Any, Any]] = []
-        self.root = self._place(root, None)
-        while self._waiting:
-            self._fill(*self._waiting.pop())
+        for thing in shared:
+            self._add(thing)
+        self.root = self._add(root)
         self.words = np.array(self._words + [0] * _PADDING, np.int64)
         self.addresses = np.array(self._addresses)
         del self._words, self._addresses
+
+    def _add(self, part: Any) -> int:
+        position = self._place(part, None)
+        while self._waiting:
+            self._fill(*self._waiting.pop())
+        return position
 
     def _place(self, thing: Any, item: Any) -> int:
         """The position of a part, or of a list of such items."""
@@ -84,15 +94,27 @@ class Image:
 
 
 class Memory:
-    """A copy of an image that one thread can run on."""
+    """A copy of an image that one thread can run on. The root may be in it several times."""
 
-    def __init__(self, image: Image) -> None:
+    def __init__(self, image: Image, copies: int = 1) -> None:
         self.image = image
         self.attached: list[NDArray[Any]] = []
-        self.words = image.words.copy()
+        size = len(image.words) - image.root
+        self.words = np.empty(image.root + copies * size, np.int64)
         self.base = self.words.ctypes.data
+        self.words[: len(image.words)] = image.words
         self.words[image.addresses] += self.base
         self.root = self.base + image.root * WORD_BYTES
+        shifts = np.arange(copies) * size * WORD_BYTES
+        self.roots = self.root + shifts
+        if copies > 1:
+            rows = self.words[image.root :].reshape(copies, size)
+            rows[1:] = rows[0]
+            inward = image.addresses[self.words[image.addresses] >= self.root]
+            rows[:, inward - image.root] += shifts[:, None]
+
+    def address(self, part: Any) -> int:
+        return self.base + self.image.positions[id(part)] * WORD_BYTES
 
     def attach(self, part: Any, **arrays: NDArray[Any]) -> None:
         """Let a part's lists be these contiguous arrays of 64-bit numbers."""

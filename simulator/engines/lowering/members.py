@@ -55,7 +55,10 @@ class _TypeMembers(templates.AttributeTemplate):
 
 def _field(builder: Any, part: PartType, address: Any, name: str) -> tuple[Any, Any, str]:
     offset, annotation = layout_of(part.members[0]).fields[name]
-    return builder.gep(address, [WORD(offset)]), numba_type(annotation), f"{part}.{name}"
+    # The same word may be reached as a subclass's field and as its base's.
+    bases = [base for base in part.members[0].__mro__ if name in inspect.get_annotations(base)]
+    owner = f"{bases[-1].__name__}.{name}"
+    return builder.gep(address, [WORD(offset)]), numba_type(annotation), owner
 
 
 @extending.lower_getattr_generic(PartType)

@@ -1,0 +1,65 @@
+"""Acts by name, for your own code to say."""
+
+import functools
+from collections.abc import Mapping
+
+from dialogsim.results.transcript import NamedAct
+
+REMEMBERED = 2**16  # acts, since finding one is several times as quick as making it
+
+
+@functools.lru_cache(REMEMBERED)
+def act(kind: str, subject: str | None = None, value: str | None = None) -> NamedAct:
+    """Any act, such as `act("no_match")` or `act("rejected", "identify")`."""
+    return NamedAct(kind, subject, value)
+
+
+def ask(slot: str) -> NamedAct:
+    return act("ask", slot)
+
+
+def confirm(slot: str, value: str) -> NamedAct:
+    """Ask whether the value is right."""
+    return act("confirm", slot, value)
+
+
+def echo(slot: str, value: str) -> NamedAct:
+    """Mention the value while asking for something else. Callers object if it is wrong."""
+    return act("echo", slot, value)
+
+
+def ask_task() -> NamedAct:
+    return act("ask_task")
+
+
+def confirm_task(task: str) -> NamedAct:
+    return act("confirm_task", task)
+
+
+def topic(task: str) -> NamedAct:
+    """Mention the task in hand. Callers cancel if it is wrong."""
+    return act("topic", task)
+
+
+def anything_else() -> NamedAct:
+    return act("anything_else")
+
+
+def done(task: str, values: Mapping[str, str] | None = None) -> list[NamedAct]:
+    """Carry the task out with these values. This is what a call's success is judged by."""
+    results = [act("result", slot, value) for slot, value in (values or {}).items()]
+    return [act("done", task), *results]
+
+
+def goodbye() -> NamedAct:
+    return act("goodbye")
+
+
+def hand_over() -> NamedAct:
+    """End the call by passing it to an operator."""
+    return act("hand_over")
+
+
+def inform(slot: str, value: str) -> NamedAct:
+    """A caller gives a value."""
+    return act("inform", slot, value)
