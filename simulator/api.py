@@ -148,7 +148,7 @@ def replay(
     if not 0 <= index < MOST_DIALOGUES:
         raise InputError(f"index: must be from 0 to {MOST_DIALOGUES - 1}, not {index}")
     point = load(study, _with(overrides, seed=seed)).only_point()
-    return transcribe(point, index, choose_engine(engine, 1).for_point(point).turns(index))
+    return transcribe(point, index, choose_engine(engine, 1, [point]).for_point(point).turns(index))
 
 
 def validate(study: Source | Study, overrides: Overrides = None) -> list[str]:

@@ -11,6 +11,7 @@ from typing import Any
 from dialogsim.configs.axes import Choice
 from dialogsim.configs.overrides import override_all
 from dialogsim.configs.plan import VARYING, Plan, leaves, pick, read_plan
+from dialogsim.configs.plugins_checking import check_plugins
 from dialogsim.configs.schema import StudySettings
 from dialogsim.configs.sources import (
     Document,
@@ -53,17 +54,20 @@ class Study:
         return first
 
 
-def load(source: Source | Study, overrides: Mapping[str, Any] | None = None) -> Study:
+def load(
+    source: Source | Study, overrides: Mapping[str, Any] | None = None, *, trust: bool = False
+) -> Study:
     """Read and check a study or a domain: a path, a bundled name, or the same data as a dict.
 
-    `overrides` maps dotted paths, such as `channel.lost`, to values. Raises InputError, which
-    lists every mistake.
+    `overrides` maps dotted paths, such as `channel.lost`, to values. With `trust`, the Python code
+    and the URLs that it names may be used. Raises InputError, which lists every mistake.
     """
     pinned: frozenset[str] = frozenset()
     with _reporting() as found:
-        if isinstance(source, Study) and not overrides:
-            return source
         if isinstance(source, Study):
+            if not overrides and source.points[0].trusted >= trust:
+                return source
+            trust |= source.points[0].trusted
             document, origin, pinned = (
                 source.document,
                 source.plan.mistakes.origin,
@@ -71,7 +75,7 @@ def load(source: Source | Study, overrides: Mapping[str, Any] | None = None) -> 
             )
         else:
             document, origin = read_study(source, found)
-        loader = _Loader(origin, found, document.get("domains"))
+        loader = _Loader(origin, found, document.get("domains"), trust)
         return loader.study(document, as_document(overrides or {}), pinned)
 
 
@@ -82,7 +86,7 @@ def vary(point: Point, choices: Iterable[Choice]) -> list[Point]:
 
 def _vary(base: Document, like: Point, named: Any, choices: Iterable[Choice]) -> list[Point]:
     with _reporting() as found:
-        loader = _Loader(like.mistakes.origin, found, named)
+        loader = _Loader(like.mistakes.origin, found, named, like.trusted)
         loader.domains[id(like.document["domain"])] = like.document["domain"], like.domain
         return [loader.point(base, choice) for choice in choices]
 
@@ -99,8 +103,8 @@ def _reporting() -> Iterator[dict[str, None]]:
 
 
 class _Loader:
-    def __init__(self, origin: str, found: dict[str, None], named: Any) -> None:
-        self.origin, self.found = origin, found
+    def __init__(self, origin: str, found: dict[str, None], named: Any, trusted: bool) -> None:
+        self.origin, self.found, self.trusted = origin, found, trusted
         self.named = dict(named) if isinstance(named, dict) else {}  # domains' documents
         self.domains: dict[int, tuple[Any, Domain]] = {}  # by the identity of their documents
 
@@ -145,8 +149,9 @@ class _Loader:
             domain = self.domain(document["domain"])
         finally:
             settings = StudySettings.read(document, mistakes)
-        point = Point(choice.parameters, settings, domain, mistakes)
+        point = Point(choice.parameters, settings, domain, mistakes, self.trusted)
         point.check()
+        check_plugins(settings, domain, mistakes, self.trusted)
         return point
 
     def domain(self, document: Any) -> Domain:

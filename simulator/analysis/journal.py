@@ -5,11 +5,13 @@ import hashlib
 import json
 from pathlib import Path
 
+from dialogsim.configs.code import file_of
 from dialogsim.domains.mistakes import InputError
 from dialogsim.domains.settings import FORMAT, as_data
 from dialogsim.domains.writing import reporting_failure
 from dialogsim.engines.digest import digest_of_sources
 from dialogsim.engines.jobs import Outcome
+from dialogsim.plugins.plugging import code_in
 from dialogsim.study import Study
 
 FILE = "unfinished.jsonl"
@@ -20,8 +22,10 @@ class Journal:
 
     def __init__(self, folder: Path, study: Study, replace: bool) -> None:
         self.path = folder / FILE
+        files = {file_of(each) for point in study.points for each in code_in(point)}
+        code = sorted(path.read_bytes().hex() for path in files if path and path.is_file())
         written = json.dumps(
-            [digest_of_sources(), study.document, as_data(study.document)], default=str
+            [digest_of_sources(), study.document, as_data(study.document), code], default=str
         )
         self.stamp = hashlib.sha256(written.encode()).hexdigest()
         self.finished: dict[int, Outcome] = {}

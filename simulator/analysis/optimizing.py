@@ -75,7 +75,7 @@ class Optimum:
 def optimize(study: Study, resources: Resources) -> Optimum:
     first, search = study.points[0], _Search(study, _space(study))
     entrants = search.first_entrants()
-    with resources.open(first.settings.dialogues * len(entrants)) as scheduler:
+    with resources.open(first.settings.dialogues * len(entrants), entrants) as scheduler:
         race = Race(scheduler)
         for _ in range(MOST_GENERATIONS):
             race.enter(entrants)

@@ -47,7 +47,7 @@ class PopulationModel(mesa.Model):
         super().__init__(rng=point.settings.seed)
         self.user_names = point.settings.user_names
         self.settings = own = point.settings.population or PopulationSettings()
-        self.engine = choose_engine(engine, own.callers * own.days).for_point(point)
+        self.engine = choose_engine(engine, own.callers * own.days, [point]).for_point(point)
         shares = np.array(shares_of([user.share for user in point.settings.users], point.mistakes))
         types = self.rng.choice(len(shares), own.callers, p=shares / shares.sum())
         scales = (self._factors(spread) for spread in (own.error_spread, own.patience_spread))

@@ -33,7 +33,7 @@ def priorities(point: Point, resources: Resources) -> list[Priority]:
     halved, room = vary(point, choices), MOST_PAIRED - 1
     groups = [[point, *halved[start : start + room]] for start in range(0, len(halved), room)]
     orders = {key: first_order(group, compared_metrics(group)) for key, group in enumerate(groups)}
-    with resources.open(point.settings.most_dialogues * len(halved)) as scheduler:
+    with resources.open(point.settings.most_dialogues * len(halved), [point]) as scheduler:
         outcomes = dict(measure(scheduler, orders))
     found = []
     for key, group in enumerate(groups):

@@ -16,6 +16,8 @@ from dialogsim.analysis.regions import Region, Thresholds
 from dialogsim.domains.mistakes import InputError
 from dialogsim.domains.settings import FORMAT
 from dialogsim.domains.writing import Content, write_files
+from dialogsim.plugins.bots.log import BotLog, BotReport, TapedPoint
+from dialogsim.point import Point
 from dialogsim.results.files import OUTPUTS, stamped, to_csv, to_json, to_parquet, to_study_file
 from dialogsim.results.metrics import Group, Result
 from dialogsim.results.transcript import Transcript
@@ -47,6 +49,7 @@ class Run:
     curve: list[Result]
     thresholds: list[Thresholds]
     regressions: list[Regression] | None  # None if there was no baseline
+    bot_logs: Mapping[Point, BotLog] = field(compare=False)
     engine: str = field(compare=False)
     seconds: float = field(compare=False)
 
@@ -54,6 +57,11 @@ class Run:
     def passed(self) -> bool:
         """Whether every goal holds at every point, and nothing is worse than the baseline."""
         return all(result.meets_goals for result in self.results) and not self.regressions
+
+    @property
+    def bots(self) -> list[BotReport]:
+        """For each point with a bot, its failures and the replies that could not be read."""
+        return [log.report(point.parameters) for point, log in self.bot_logs.items()]
 
     def to_json(self) -> str:
         """What `run --json` prints. It is the same on any engine and any number of workers."""
@@ -65,6 +73,7 @@ class Run:
             "curve",
             "thresholds",
             "regressions",
+            *(["bots"] if self.bot_logs else []),
         )
         return to_json(stamped(self.study.name) | {name: getattr(self, name) for name in sections})
 
@@ -78,16 +87,18 @@ class Run:
         return pandas.DataFrame(self._rows())
 
     def records(self) -> Iterator[pandas.DataFrame]:
-        """A row for each call, a block at a time. The calls are simulated again."""
+        """A row for each call, a block at a time. They are played again, but no bot is called."""
         for number, (point, result) in enumerate(zip(self.study.points, self.results, strict=True)):
-            for block in streams.records(point, result.dialogues):
+            for block in streams.records(self._again(point), result.dialogues):
                 block.insert(0, "point", number)
                 yield block
 
     def transcripts(self, which: Which = "all") -> Iterator[tuple[int, Transcript]]:
         """Each call, or each failed call, with the position of its point in `results`."""
         for number, (point, result) in enumerate(zip(self.study.points, self.results, strict=True)):
-            for transcript in streams.transcripts(point, result.dialogues, which == "failed"):
+            for transcript in streams.transcripts(
+                self._again(point), result.dialogues, which == "failed"
+            ):
                 yield number, transcript
 
     def save(
@@ -118,6 +129,10 @@ class Run:
         }
         wanted = {name: contents[name] for name in files_of(records, transcripts)}
         return write_files(Path(folder), wanted, replace, outdated=OUTPUTS)
+
+    def _again(self, point: Point) -> Point:
+        log = self.bot_logs.get(point)
+        return TapedPoint.of(point, log.tape) if log else point
 
     def _rows(self) -> Iterator[dict[str, Any]]:
         for result in (*self.results, *self.curve):

@@ -38,7 +38,7 @@ def records(point: Point, dialogues: int) -> Iterator[pandas.DataFrame]:
         return values.astype(bool if field >= Field.SUCCESS else np.int64)
 
     for calls, trace in _blocks(
-        choose_engine("auto", dialogues).for_point(point), dialogues, [*fields.values()]
+        choose_engine("auto", dialogues, [point]).for_point(point), dialogues, [*fields.values()]
     ):
         columns = {
             name: column(field, row)
@@ -48,7 +48,7 @@ def records(point: Point, dialogues: int) -> Iterator[pandas.DataFrame]:
 
 
 def transcripts(point: Point, dialogues: int, only_failed: bool) -> Iterator[Transcript]:
-    finder = choose_engine("auto", dialogues).for_point(point)
+    finder = choose_engine("auto", dialogues, [point]).for_point(point)
     # Python steps through a call faster than the compiled engine's state can be read back.
     teller = choose_engine("mesa", dialogues).for_point(point)
     for calls, [successes] in _blocks(finder, dialogues, [Field.SUCCESS]):

@@ -12,6 +12,7 @@ from dialogsim.analysis.run import Run
 from dialogsim.domains.mistakes import InputError, spelling
 from dialogsim.engines.jobs import Outcome
 from dialogsim.engines.scheduler import Resources
+from dialogsim.plugins.bots.log import BotLog
 from dialogsim.point import Point
 from dialogsim.results.metrics import Result, summarise
 from dialogsim.study import Study
@@ -27,11 +28,13 @@ def sweep(
             )
     groups = [*rivals(study.points), *([point] for point in study.curve)]
     results: dict[Point, Result] = {}
+    logs: dict[Point, BotLog | None] = {}
     comparisons = {}
 
     def conclude(key: int, outcome: Outcome) -> None:
         own = [summarise(*pair) for pair in zip(groups[key], outcome.totals, strict=True)]
         results.update(zip(groups[key], own, strict=True))
+        logs.update(zip(groups[key], outcome.logs, strict=True))
         if outcome.pairs:
             comparisons[key] = Paired(groups[key], own, outcome.pairs).compare()
 
@@ -46,7 +49,7 @@ def sweep(
         for key, points in enumerate(groups)
         if key not in finished
     }
-    with resources.open(study.dialogues) as scheduler:
+    with resources.open(study.dialogues, [*study.points, *study.curve]) as scheduler:
         start = time.perf_counter()
         for key, outcome in measure(scheduler, orders):
             conclude(key, outcome)
@@ -61,6 +64,7 @@ def sweep(
         curve=curve,
         thresholds=thresholds_of(curve, study.plan.beside_curve),
         regressions=baseline.regressions(study.points, grid) if baseline else None,
+        bot_logs={point: log for point in (*study.points, *study.curve) if (log := logs[point])},
         engine=scheduler.engine,
         seconds=time.perf_counter() - start,
     )

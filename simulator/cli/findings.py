@@ -9,6 +9,7 @@ from typing import TYPE_CHECKING, Any
 from dialogsim.analysis.comparisons import Comparison
 from dialogsim.analysis.regions import Region
 from dialogsim.analysis.run import Run
+from dialogsim.cli.bot_reports import print_bot_report
 from dialogsim.cli.tables import (
     cell,
     is_rate,
@@ -48,6 +49,8 @@ def print_run(run: Run, replay_command: Callable[[int], str]) -> None:
     if run.curve:
         _print_points(run.curve, first.aims.metrics)
     _print_transitions(run.results[:MOST_ROWS])
+    for report in run.bots[:MOST_SECTIONS]:
+        print_bot_report(report)
     for comparison in run.comparisons[:MOST_SECTIONS]:
         _print_comparison(comparison)
     planes = [region for region in run.regions if len(region.axes) == 2]

@@ -16,9 +16,11 @@ from dialogsim.cli.options import (
     Engine,
     Force,
     Out,
+    OwnManager,
     Scheduler,
     Seed,
     StudyArgument,
+    Trust,
     Workers,
     list_written,
     overrides_from,
@@ -32,6 +34,8 @@ def run(
     dialogues: Dialogues = None,
     seed: Seed = None,
     assignments: Assignments = None,
+    manager: OwnManager = None,
+    trust: Trust = False,
     baseline: Annotated[
         Path | None, typer.Option(metavar="DIR", help="Fail if worse than these saved results.")
     ] = None,
@@ -52,7 +56,9 @@ def run(
     from dialogsim.analysis.run import files_of
     from dialogsim.cli.findings import print_run
 
-    loaded = dialogsim.load(study, overrides_from(assignments, dialogues=dialogues, seed=seed))
+    loaded = dialogsim.load(
+        study, overrides_from(assignments, manager, dialogues=dialogues, seed=seed), trust=trust
+    )
     open_ended = any(point.settings.precision for point in loaded.points)
     with terminal.progress_bar(None if open_ended else loaded.dialogues) as advance:
         finished = dialogsim.run(
@@ -72,6 +78,8 @@ def run(
     else:
         options = [word for text in assignments or [] for word in ("--set", text)]
         options += ["--seed", seed] if seed else []
+        options += ["--manager", manager] if manager else []
+        options += ["--trust"] if trust else []
         print_run(
             finished, lambda index: shlex.join(["dialogsim", "replay", study, str(index), *options])
         )
@@ -98,6 +106,8 @@ def optimize(
     dialogues: Dialogues = None,
     seed: Seed = None,
     assignments: Assignments = None,
+    manager: OwnManager = None,
+    trust: Trust = False,
     as_json: AsJson = False,
     out: Out = None,
     force: Force = False,
@@ -113,12 +123,13 @@ def optimize(
     aims: dict[str, Any] = {"goals": goal} if goal else {}
     if minimize or maximize:
         aims |= {"minimize": minimize or [], "maximize": maximize or []}
-    overrides = overrides_from(assignments, dialogues=dialogues, seed=seed, **aims)
+    overrides = overrides_from(assignments, manager, dialogues=dialogues, seed=seed, **aims)
     if out:
         check_free(out, FILES, force)
+    loaded = dialogsim.load(study, overrides, trust=trust)
     with terminal.progress_bar(None) as advance:
         optimum = dialogsim.optimize(
-            study, overrides, workers=workers, engine=engine, scheduler=scheduler, progress=advance
+            loaded, workers=workers, engine=engine, scheduler=scheduler, progress=advance
         )
     if as_json:
         print(optimum.to_json())
@@ -135,6 +146,8 @@ def priorities(
     dialogues: Dialogues = None,
     seed: Seed = None,
     assignments: Assignments = None,
+    manager: OwnManager = None,
+    trust: Trust = False,
     as_json: AsJson = False,
     workers: Workers = None,
     engine: Engine = "auto",
@@ -144,7 +157,9 @@ def priorities(
     from dialogsim.cli.findings import print_priorities
     from dialogsim.results.files import stamped, to_json
 
-    loaded = dialogsim.load(study, overrides_from(assignments, dialogues=dialogues, seed=seed))
+    loaded = dialogsim.load(
+        study, overrides_from(assignments, manager, dialogues=dialogues, seed=seed), trust=trust
+    )
     with terminal.progress_bar(None) as advance:
         ranked = dialogsim.priorities(
             loaded, workers=workers, engine=engine, scheduler=scheduler, progress=advance
@@ -159,6 +174,8 @@ def population(
     study: StudyArgument,
     seed: Seed = None,
     assignments: Assignments = None,
+    manager: OwnManager = None,
+    trust: Trust = False,
     as_json: AsJson = False,
     out: Out = None,
     force: Force = False,
@@ -169,7 +186,7 @@ def population(
     from dialogsim.domains.writing import check_free, write_files
     from dialogsim.results.files import OUTPUTS, stamped, to_csv, to_json, to_study_file
 
-    loaded = dialogsim.load(study, overrides_from(assignments, seed=seed))
+    loaded = dialogsim.load(study, overrides_from(assignments, manager, seed=seed), trust=trust)
     if out:
         check_free(out, ["population.csv", "study.yaml"], force)
     days = dialogsim.population(loaded, engine=engine)

@@ -41,19 +41,21 @@ def choose_engine(wanted: EngineName, dialogues: int, points: Sequence[Point] = 
             raise _NotCachedError
         log.warning("Compiling the engine. This takes some seconds, once, for every domain.")
 
-    def maker(point: Point) -> Callable[[Point], Engine]:
-        if wanted == "compiled" and needs_python(point):
+    def maker(point: Point | None) -> Callable[[Point], Engine]:
+        as_python = point is not None and needs_python(point)
+        if wanted == "compiled" and as_python:
             raise InputError(
                 "bots, and users, channels and trackers of your own, run on the Mesa engine; "
                 "leave out --engine"
             )
         worthwhile = wanted == "compiled" or (wanted == "auto" and dialogues > NOT_WORTH_LOADING)
-        if worthwhile and not needs_python(point):
+        if worthwhile and not as_python:
             with contextlib.suppress(_NotCachedError):
                 return _compiled(point, before_compiling)
         return _mesa
 
-    name: EngineName = "mesa" if wanted == "mesa" or _mesa in map(maker, points) else "compiled"
+    makers = list(map(maker, points)) or [maker(None)]
+    name: EngineName = "mesa" if _mesa in makers else "compiled"
     return Choice(name, lambda point: maker(point)(point))
 
 
@@ -63,13 +65,15 @@ def _mesa(point: Point) -> Engine:
     return MesaEngine(point)
 
 
-def _compiled(point: Point, before_compiling: Callable[[], None]) -> Callable[[Point], Engine]:
+def _compiled(
+    point: Point | None, before_compiling: Callable[[], None]
+) -> Callable[[Point], Engine]:
     from dialogsim.engines.batch import Batch
     from dialogsim.engines.compiled_engine import CompiledEngine
     from dialogsim.engines.lowering.entry import compiled_play
     from dialogsim.engines.seat_engine import SeatEngine
     from dialogsim.engines.switchboard import Switchboard
 
-    if point.settings.manager.python:
+    if point and point.settings.manager.python:
         return functools.partial(SeatEngine, compiled_play(Switchboard, before_compiling))
     return functools.partial(CompiledEngine, compiled_play(Batch, before_compiling))

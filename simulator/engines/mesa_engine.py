@@ -33,10 +33,8 @@ class CallModel(mesa.Model):
         super().__init__(rng=point.settings.seed)
         self.batch = Batch.of(point)
         self.dialogue = dialogue = self.batch.dialogue
-        dialogue.manager, *dialogue.users = (
-            as_agent(party, self) if is_part(type(party)) else party
-            for party in (dialogue.manager, *dialogue.users)
-        )
+        dialogue.manager = self.agent_for(dialogue.manager)
+        dialogue.users = [self.agent_for(user) for user in dialogue.users]
         self.calls = 0
         names = point.settings.user_names
         self.datacollector = mesa.DataCollector(
@@ -48,6 +46,10 @@ class CallModel(mesa.Model):
                 "ending": lambda _: dialogue.ending.name.lower(),
             }
         )
+
+    def agent_for(self, party: Any) -> Any:
+        """Your own classes are made anew for each call, so they are not agents."""
+        return as_agent(party, self) if is_part(type(party)) else party
 
     def step(self) -> None:
         self.batch.play(self.calls, self.calls + 1, False)

@@ -12,15 +12,18 @@ from dataclasses import dataclass
 
 import loky
 
+from dialogsim.configs.plugins import BotSettings
 from dialogsim.domains.mistakes import InputError
 from dialogsim.engines.choice import Choice, EngineName, choose_engine
 from dialogsim.engines.jobs import Crew, Order, Outcome, pack, work_elsewhere
+from dialogsim.plugins.plugging import code_in, needs_python, require_permission
 from dialogsim.point import Point
 from dialogsim.results.tally import MOST_CALLS
 
 MOST_WORKERS = 1_024
-NOT_WORTH_PROCESSES = 10_000  # dialogues
+WORTH_PROCESSES = {"mesa": 10_000, "compiled": 200_000}  # dialogues, when Python has a part
 SMALLEST_JOB = 50
+_FOR_BOTS = 1, 64  # the smallest job, and the backlog: one slow call must not hold up the others
 
 Job = Callable[[range], tuple[Outcome, float]]
 
@@ -43,15 +46,34 @@ class Resources:
         """Start the workers for about so many dialogues."""
         if self.workers is not None and not 1 <= self.workers <= MOST_WORKERS:
             raise InputError(f"workers: must be from 1 to {MOST_WORKERS}, not {self.workers}")
+        bots = [bot for point in points if (bot := point.settings.manager.bot)]
+        if self.scheduler and bots:
+            raise InputError("a bot is called from one machine; leave out --scheduler")
         if self.scheduler:
-            name: EngineName = "mesa" if self.engine == "mesa" else "compiled"
+            for point in points:
+                require_permission(point)
+            as_python = self.engine == "mesa" or any(map(needs_python, points))
+            name: EngineName = "mesa" if as_python else "compiled"
             with _cluster(self.scheduler) as (executor, threads):
                 yield Scheduler(executor, self.workers or threads, name, None, self.report)
             return
-        choice, workers = choose_engine(self.engine, dialogues), self.workers or loky.cpu_count()
-        if choice.name == "mesa" and dialogues <= NOT_WORTH_PROCESSES:
+        choice = choose_engine(self.engine, dialogues, points)
+        if bots:
+            _require_listeners(bots)
+            workers = min(self.workers or MOST_WORKERS, *(bot.concurrency for bot in bots))
+            with ThreadPoolExecutor(workers) as executor:
+                yield Scheduler(executor, workers, choice.name, choice, self.report, *_FOR_BOTS)
+            return
+        workers = self.workers or loky.cpu_count()
+        code = [reference for point in points for reference in code_in(point)]
+        holds_the_lock = choice.name == "mesa" or bool(code)
+        worthwhile = WORTH_PROCESSES[choice.name] < dialogues
+        # A class that the program passed may count on the program's own state.
+        if holds_the_lock and (
+            not worthwhile or any(getattr(each, "found", None) for each in code)
+        ):
             workers = 1
-        if choice.name == "compiled" or workers == 1:
+        if not holds_the_lock or workers == 1:
             with ThreadPoolExecutor(workers) as executor:
                 yield Scheduler(executor, workers, choice.name, choice, self.report)
             return
@@ -70,7 +92,9 @@ class Scheduler:
     engine: EngineName
     local: Choice | None  # when the workers are threads of this process
     progress: Callable[[int], None]
-    job_size: int = SMALLEST_JOB  # in calls at one point
+    smallest_job: int = SMALLEST_JOB
+    backlog: int = 2  # jobs for each worker
+    job_size: int = 0  # in calls at one point
 
     def fill(self, orders: Iterable[Order]) -> Iterator[Outcome]:
         """Each order's outcome, in turn, while the workers go on with the next."""
@@ -79,7 +103,7 @@ class Scheduler:
         jobs = self.jobs(orders)
         try:
             while True:
-                while len(running) < 2 * self.workers and (job := next(jobs, None)):
+                while len(running) < self.backlog * self.workers and (job := next(jobs, None)):
                     work, calls, is_last = job
                     running.append((self.executor.submit(work, calls), is_last))
                 if not running:
@@ -104,7 +128,7 @@ class Scheduler:
                 work = functools.partial(work_elsewhere, pack(self.engine, order))
             left = order.calls
             while left:
-                size = max(self.job_size // len(order.points), SMALLEST_JOB)
+                size = max(self.job_size // len(order.points), self.smallest_job)
                 calls, left = left[:size], left[size:]
                 yield work, calls, not left
 
@@ -115,6 +139,13 @@ class Scheduler:
         self.job_size = min(int(calls * wanted / max(seconds, 1e-6)), MOST_CALLS)
         self.progress(calls)
         return outcome
+
+
+def _require_listeners(bots: list[BotSettings]) -> None:
+    from dialogsim.plugins.bots.client import Client
+
+    for bot in {bot.url: bot for bot in bots}.values():
+        Client(bot).require_listener()
 
 
 @contextlib.contextmanager

@@ -19,6 +19,7 @@ from dialogsim.plugins.faults import PluginError
 from dialogsim.plugins.others import SlotEvidence
 
 __all__ = [
-    "Call", "Heard", "Hypothesis", "PluginError", "SlotEvidence", "act", "anything_else", "ask", "ask_task",
-    "confirm", "confirm_task", "done", "echo", "goodbye", "hand_over", "inform", "topic",
+    "Call", "Heard", "Hypothesis", "PluginError", "SlotEvidence", "act", "anything_else", "ask",
+    "ask_task", "confirm", "confirm_task", "done", "echo", "goodbye", "hand_over", "inform",
+    "topic",
 ]  # fmt: skip

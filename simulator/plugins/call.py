@@ -86,8 +86,12 @@ class Call:
     __slots__ = ("__weakref__", "_dice", "_goal", "_setting", "index", "records", "tasks")
 
     def __init__(
-        self, setting: Setting, index: int, dice: Callable[[], Dice], records: Mapping[str, str],
- goal: Callable[[], NamedGoal | None] | None = None
+        self,
+        setting: Setting,
+        index: int,
+        dice: Callable[[], Dice],
+        records: Mapping[str, str],
+        goal: Callable[[], NamedGoal | None] | None = None,
     ) -> None:
         self._setting, self._dice, self._goal = setting, dice, goal
         self.index = index

@@ -8,6 +8,7 @@ from dialogsim.configs.plugins import Pluggable
 from dialogsim.configs.plugins_checking import sockets_of
 from dialogsim.dialogue import Dialogue
 from dialogsim.domains.hypotheses import Hypotheses
+from dialogsim.plugins.bots.log import TapedPoint
 from dialogsim.plugins.codec import Codec
 from dialogsim.plugins.manager import OwnManager
 from dialogsim.plugins.occupant import Occupant
@@ -52,7 +53,18 @@ def plug_in(dialogue: Dialogue, point: Point) -> None:
         shared = occupant(settings.manager.tracker)
         trackers = [OwnTracker(shared, slot) for slot in domain.slots.values()]
         sockets.manager.listener.trackers = trackers
-    if settings.manager.python:
-        codec = Codec.for_manager(domain)
-        seat = Seat.replacing_the_frame(dialogue, domain, codec.most)
-        sockets.manager = OwnManager(Occupant(settings.manager, point, dialogue, codec), seat)
+    if settings.manager.python or settings.manager.bot:
+        sockets.manager = _seated(dialogue, point)
+
+
+def _seated(dialogue: Dialogue, point: Point) -> Any:
+    settings, codec = point.settings.manager, Codec.for_manager(point.domain)
+    seat = Seat.replacing_the_frame(dialogue, point.domain, codec.most)
+    if settings.bot is None:
+        return OwnManager(Occupant(settings, point, dialogue, codec), seat)
+    from dialogsim.plugins.bots.conversation import Conversation
+    from dialogsim.plugins.bots.manager import BotManager
+
+    conversation = Conversation(settings.bot, point.domain, codec)
+    tape = point.tape if isinstance(point, TapedPoint) else None
+    return BotManager(dialogue, conversation, settings.bot.opening, tape, seat)

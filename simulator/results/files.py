@@ -11,6 +11,8 @@ from typing import TYPE_CHECKING, Any
 
 import pydantic_core
 
+from dialogsim.configs.code import file_of
+from dialogsim.domains.mistakes import spelling
 from dialogsim.domains.settings import FORMAT
 from dialogsim.domains.writing import to_yaml
 
@@ -30,7 +32,20 @@ def stamped(study: str) -> dict[str, Any]:
 
 
 def to_study_file(document: dict[str, Any]) -> str:
-    return to_yaml({"format": FORMAT} | document)
+    return to_yaml({"format": FORMAT} | _anchored(document, False))
+
+
+def _anchored(node: Any, is_code: bool) -> Any:
+    """A file of code by its whole path, since the study is saved in another folder."""
+    if isinstance(node, dict):
+        return {
+            key: _anchored(item, spelling(key).rpartition(".")[2] == "python")
+            for key, item in node.items()
+        }
+    if isinstance(node, list):
+        return [_anchored(item, is_code) for item in node]
+    path = file_of(node) if is_code and isinstance(node, str) else None
+    return f"{path}:{node.rpartition(':')[2]}" if path else node
 
 
 def to_json(value: Any, indent: int | None = 2) -> str:
