@@ -108,11 +108,12 @@ class Dice:
         offset = right % 1_000_003 * 7919 + self.one_of(count) * (others // count)
         return (right + 1 + offset % others) % slot.size
 
-    def score(self, quantiles: list[float]) -> float:
-        """A confidence score, from evenly spaced quantiles of its distribution."""
+    def score(self, quantiles: list[float], usual: float) -> float:
+        """A confidence score: the odds of `usual`, times a ratio drawn from even quantiles."""
         place = self._fraction() * (len(quantiles) - 1)
         below = int(place)
-        return quantiles[below] + (place - below) * (quantiles[below + 1] - quantiles[below])
+        ratio = quantiles[below] + (place - below) * (quantiles[below + 1] - quantiles[below])
+        return usual * ratio / (usual * ratio + 1 - usual)
 
     def _position(self, weights: list[float], scale: float, mark: float) -> int:
         position, running = 0, 0.0

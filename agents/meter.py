@@ -62,15 +62,16 @@ class Meter:
         counts, clarifier = self.counts, self.clarifier
         counts[Count.UTTERANCES] += 1
         counts[Count.ALL_TURNS] += 1
+        if clarifier.rephrases > 0:
+            counts[Count.REPHRASES] += 1
+            counts[Count.WARRANTED_REPHRASES] += not heard.means(said)
+            return
         for act in said.all()[: said.end_of_task()]:
             if act.kind == Kind.INFORM:
                 counts[Count.VALUES_SAID] += 1
                 counts[Count.VALUES_HEARD] += heard.value_of(act.subject) == act.value
                 counts[Count.VALUES_BELIEVED] += self.is_believed(act, heard)
-        if clarifier.rephrases > 0:
-            counts[Count.REPHRASES] += 1
-            counts[Count.WARRANTED_REPHRASES] += not heard.means(said)
-        elif clarifier.is_busy():
+        if clarifier.is_busy():
             counts[Count.CLARIFICATIONS] += 1
             held = clarifier.value_of(clarifier.asking)
             counts[Count.WARRANTED_CLARIFICATIONS] += not self.is_wanted(clarifier.asking, held)

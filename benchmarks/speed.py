@@ -54,6 +54,12 @@ def large_study() -> dict[str, Any]:
     }
 
 
+def bus_with(values: int) -> dialogsim.Study:
+    """`bus`, with so many stops, each with its own weight."""
+    stops = {"values": {f"stop {number}": 1 / (number + 1) for number in range(values)}}
+    return dialogsim.load("bus", {"domain.slots.from": stops, "domain.slots.to": stops})
+
+
 def rates(study: Any, dialogues: float, workers: int = 1, engine: Any = "compiled") -> list[float]:
     """Dialogues and turns per second, through the public function."""
     loaded = dialogsim.load(study, {"dialogues": max(int(dialogues), 10)})
@@ -71,10 +77,14 @@ def yardstick_rates(script: Path, dialogues: float) -> list[float]:
 
 def throughput(yardstick: Path | None, scale: float, rounds: int) -> Iterator[Row]:
     large = dialogsim.load(large_study())
+    few, many = bus_with(100), bus_with(max(int(1e5 * scale), 100))
     rates("train", 10), rates("train", 10, engine="mesa")  # load both engines
     cases = {
         "`train`, compiled": lambda: rates("train", 3e6 * scale),
         "`banking`, compiled": lambda: rates("banking", 1e6 * scale),
+        "`bus`, compiled": lambda: rates("bus", 5e5 * scale),
+        "`bus` with 100 stops, compiled": lambda: rates(few, 1e6 * scale),
+        "`bus` with 100,000 stops, compiled": lambda: rates(many, 1e6 * scale),
         "50 tasks, 200 slots, 50 user types, compiled": lambda: rates(large, 1e6 * scale),
         "`train`, Mesa engine": lambda: rates("train", 1e4 * scale, engine="mesa"),
         "`banking`, Mesa engine": lambda: rates("banking", 5e3 * scale, engine="mesa"),

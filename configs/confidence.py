@@ -50,12 +50,11 @@ class NBestSettings(Settings):
     truth_on_list: Chance = 0.5
     """The chance that the truth is further down, when the top hypothesis is wrong."""
     separation: Annotated[float, shorthand(_read_separation, Chance)] = 0.85
-    """The chance that a right top hypothesis scores more than a wrong one: the area under the ROC
-    curve."""
+    """The chance that a right top hypothesis scores more than a wrong one, for the same
+    utterance: the area under the ROC curve."""
     usual_score: Chance | None = None
-    """The score of a top hypothesis with no sign either way. Scores are calibrated when it is the
-    share of utterances that are heard right. If absent, the chance that one slot is, under the
-    channel's general rates."""
+    """The score of a top hypothesis with no sign either way. If absent, the chance that the
+    utterance is heard right, which makes scores calibrated."""
 
 
 def _read_priors(typed: Any) -> Any:

@@ -182,7 +182,10 @@ class ManagerSettings(Pluggable):
 
     @property
     def weighs_confidence(self) -> bool:
-        return bool(self.changed(["tracker", "thresholds", "clarify"]))
+        states = self.flow.states.values() if self.flow else []
+        guards = [way.condition or "" for state in states for way in state.next]
+        aids = self.changed(["tracker", "thresholds", "clarify"])
+        return bool(aids) or any("confidence" in guard.lower() for guard in guards)
 
 
 FRAME_ONLY = (

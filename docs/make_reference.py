@@ -5,7 +5,7 @@ from pathlib import Path
 
 from pydantic.fields import FieldInfo
 
-from dialogsim.configs import analysis, channels, managers, properties, sources
+from dialogsim.configs import analysis, channels, confidence, managers, properties, sources
 from dialogsim.configs import schema as study
 from dialogsim.domains import condition_parser, reading, syntaxes, writing
 from dialogsim.domains import schema as domain
@@ -46,6 +46,7 @@ LIMITS = {
     "Scenarios": study.MOST_SCENARIOS,
     "Points of a sweep": study.MOST_SWEEP_POINTS,
     "Calls for each point": study.MOST_DIALOGUES,
+    "Hypotheses on an N-best list": confidence.MOST_HYPOTHESES,
     "Own metrics, and goals": study.MOST_METRICS,
     "Properties": properties.MOST_PROPERTIES,
     "Errors that a property must survive": properties.MOST_ERRORS,

@@ -7,6 +7,9 @@ from itertools import pairwise
 from pathlib import Path
 from statistics import fmean, stdev
 
+import williams_and_jung
+from verdicts import UNSETTLED, Row, descends, table, verdict
+
 import dialogsim
 from dialogsim import Result, Run
 from dialogsim.analysis.regions import Region
@@ -17,17 +20,15 @@ LOST, MISUNDERSTOOD = "channel.lost", "channel.misunderstood"
 RATES = (0.1, 0.2, 0.3, 0.4, 0.5)  # those of Figure 5
 CLOSE = 0.05
 SEEDS = 10
-UNSETTLED = "**unsettled**"
 
 Finding = tuple[str, str]  # what we measured, and the verdict
-Row = tuple[str, ...]
 
 PAGE = """\
 # What reproduces
 
 <!-- Written by make_reproduction.py. Change that, not this page. -->
 
-The claims and figures of two papers stand here beside our results. Every verdict is computed.
+The claims and figures of four papers stand here beside our results. Every verdict is computed.
 Rebuild the page with `python docs/make_reproduction.py`.
 
 ## Lin and Lee (2001)
@@ -101,7 +102,8 @@ from their Table 4.
 {bank_figures}
 
 {bank_claims}
-"""
+
+{williams_and_jung}"""
 
 
 @cache
@@ -133,18 +135,6 @@ def value(study: str, variant: str, name: str, seed: int = 1) -> float:
     if name == "stays":
         return 1 - result.transitions.p - result.transitions.q
     return result.metrics[name].mean if name in result.metrics else vars(result.transitions)[name]
-
-
-def verdict(holds: bool) -> str:
-    return "yes" if holds else "**no**"
-
-
-def descends(pairs: Iterable[tuple[Estimate, Estimate]]) -> str:
-    """The verdict on the first of each pair being above the second."""
-    pairs = list(pairs)
-    if any(second.low > first.high for first, second in pairs):
-        return verdict(False)
-    return "yes" if all(first.low > second.high for first, second in pairs) else UNSETTLED
 
 
 def listed(numbers: Iterable[float]) -> str:
@@ -430,12 +420,6 @@ def bank_claims(ours: dict[str, Estimate], fixed: dict[str, Estimate]) -> Iterat
     yield claim, verdict(fixed["wrong"].high < ours["wrong"].low / 2)
 
 
-def table(headings: str, rows: Iterable[Row]) -> str:
-    names = headings.split(", ")
-    lines = [f"| {' | '.join(row)} |" for row in (names, *rows)]
-    return "\n".join([lines[0], "|---" * len(names) + "|", *lines[1:]])
-
-
 def reproduction() -> str:
     def named(rows: Iterable[Row]) -> list[Row]:
         return [(figure, f"`lin-lee-{study}`", *rest) for figure, study, *rest in rows]
@@ -458,6 +442,7 @@ def reproduction() -> str:
             "Measure, Their real calls, Their simulation, Ours, Fixed", bank_figures(*banks)
         ),
         bank_claims=table("Claim, Holds", bank_claims(*banks)),
+        williams_and_jung=williams_and_jung.sections(),
     )
 
 

@@ -53,7 +53,7 @@ class Point:
         """Whether the study or its domain gives any words for transcripts."""
         flow = self.settings.manager.flow
         says = flow is not None and any(state.say for state in flow.states.values())
-        return says or bool(self.domain.wording.sentences)
+        return says or bool(self.domain.wording.sentences or self.settings.manager.bot)
 
     @property
     def metrics(self) -> dict[str, Metric]:

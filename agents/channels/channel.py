@@ -90,13 +90,14 @@ class Channel:
                 heard.size += 1
             elif self.find_rival(prompt, said, heard, guess):
                 heard.size += 1
-        self.scoring.score(heard, right)
+        self.scoring.score(heard, right, self.rivals.chance_of_no_slip(prompt.state, said))
 
     def find_rival(self, prompt: Prompt, said: Acts, heard: Hypotheses, rival: Acts) -> bool:
         """A new wrong guess, one error away from the truth or from an earlier guess."""
         for _ in range(TRIES_FOR_A_RIVAL):
             earlier = self.dice.one_of(2 * heard.size)
-            rival.copy_from(heard.storage[earlier].acts if earlier < heard.size else said)
+            source = heard.storage[earlier].acts if earlier < heard.size else said
+            rival.copy_from(said if source.first().kind == Kind.MUMBLE else source)
             if self.rivals.slip(prompt.state, rival):
                 self.parse(prompt, said, rival)
             if rival.size == 0:
@@ -129,7 +130,7 @@ def build_channel(
             dice, noise, attempts, settings.retry_error, settings.same_wrong_value
         ),
         rivals=Rivals(speech, noise, dice, [0.0] * SLIPS),
-        scoring=build_scoring(settings, dice, mistakes.at("nbest")),
+        scoring=build_scoring(settings.nbest, dice, mistakes.at("nbest")),
         parser=Parser(stage.agenda, no_goal),
         scratch=stage.new_utterance(),
         dice=dice,

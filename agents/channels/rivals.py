@@ -2,11 +2,11 @@
 
 from __future__ import annotations
 
-from dialogsim.agents.channels.slot_noise import SlotNoise
+from dialogsim.agents.channels.slot_noise import LOST, SlotNoise
 from dialogsim.agents.channels.substitution import Substitution
 from dialogsim.agents.dice import Dice
 from dialogsim.agents.prompt import State
-from dialogsim.domains.acts import Acts, Kind
+from dialogsim.domains.acts import Act, Acts, Kind
 from dialogsim.domains.parts import part
 
 CHANGE_VALUE, SUBSTITUTE, SWAP_ANSWER, DROP = range(4)
@@ -21,20 +21,36 @@ class Rivals:
     dice: Dice
     weights: list[float]
 
+    def chance_of_no_slip(self, state: State, said: Acts) -> float:
+        """For the usual caller, at a first try."""
+        chance, tier = 1.0, self.slot_noise.tier(said)
+        for act in said.all():
+            self.weigh(state, act, tier)
+            chance *= 1 - self.weights[SUBSTITUTE]
+            chance *= (
+                1 - self.weights[CHANGE_VALUE] - self.weights[SWAP_ANSWER] - self.weights[DROP]
+            )
+        return chance
+
+    def weigh(self, state: State, act: Act, tier: int) -> None:
+        noise, weights = self.slot_noise, self.weights
+        weights[CHANGE_VALUE] = weights[SWAP_ANSWER] = weights[DROP] = 0.0
+        weights[SUBSTITUTE] = self.substitution.chance_for(state, act)
+        if act.kind == Kind.INFORM:
+            rates = noise.rates[tier][act.subject]
+            weights[DROP] = rates.odds.chances[LOST]
+            weights[CHANGE_VALUE] = rates.chance_of_change(act.value)
+        elif act.kind == Kind.YES or act.kind == Kind.NO:
+            weights[SWAP_ANSWER] = noise.yes_as_no if act.kind == Kind.YES else noise.no_as_yes
+
     def slip(self, state: State, acts: Acts) -> bool:
         """Make one error, of a kind that the channel makes. Say whether the syntax could mind."""
         position = self.dice.one_of(acts.size)
         act, noise, weights = acts.storage[position], self.slot_noise, self.weights
-        weights[CHANGE_VALUE] = weights[SWAP_ANSWER] = 0.0
-        weights[SUBSTITUTE] = self.substitution.chance_for(state, act)
-        weights[DROP] = _UNLIKELY
-        if act.kind == Kind.INFORM:
-            rates = noise.rates[0][act.subject]
-            weights[DROP] += rates.odds.chances[0]
-            if rates.slot.size > 1:
-                weights[CHANGE_VALUE] = rates.chance_of_change(act.value) + 4 * _UNLIKELY
-        elif act.kind == Kind.YES or act.kind == Kind.NO:
-            weights[SWAP_ANSWER] = noise.yes_as_no if act.kind == Kind.YES else noise.no_as_yes
+        self.weigh(state, act, 0)
+        has_others = act.kind == Kind.INFORM and noise.rates[0][act.subject].slot.size > 1
+        weights[CHANGE_VALUE] = weights[CHANGE_VALUE] + 4 * _UNLIKELY if has_others else 0.0
+        weights[DROP] += _UNLIKELY
         slip = self.dice.option(weights)
         if slip == CHANGE_VALUE:
             act.value = noise.rates[0][act.subject].changed(act.value, self.dice)

@@ -2,11 +2,11 @@
 
 from __future__ import annotations
 
+import functools
 import math
 from statistics import NormalDist
 
 from dialogsim.agents.dice import Dice
-from dialogsim.configs.channels import ChannelSettings
 from dialogsim.configs.confidence import MOST_HYPOTHESES, NBestSettings
 from dialogsim.domains.acts import NONE
 from dialogsim.domains.chances import shares_of
@@ -25,8 +25,9 @@ class Scoring:
     dice: Dice
     lengths_if_right: list[float]  # the chance of one hypothesis, of two and so on
     lengths_if_wrong: list[float]
-    scores_if_right: list[float]  # quantiles
-    scores_if_wrong: list[float]
+    ratios_if_right: list[float]  # quantiles of the likelihood ratio
+    ratios_if_wrong: list[float]
+    usual_score: float  # 0 to go by each utterance's own chance
     truth_on_list: float
     rank_weights: list[float]  # from the second
 
@@ -45,8 +46,10 @@ class Scoring:
             return 1 + self.dice.option(self.rank_weights[: length - 1])
         return NONE
 
-    def score(self, heard: Hypotheses, right: bool) -> None:
-        score = self.dice.score(self.scores_if_right if right else self.scores_if_wrong)
+    def score(self, heard: Hypotheses, right: bool, chance_of_right: float) -> None:
+        usual = self.usual_score if self.usual_score > 0 else chance_of_right
+        usual = min(max(usual, 1 - _MOST_CERTAIN), _MOST_CERTAIN)
+        score = self.dice.score(self.ratios_if_right if right else self.ratios_if_wrong, usual)
         heard.storage[0].score = score
         rest, weights = (1 - score) * self.truth_on_list, 0.0
         for weight in self.rank_weights[: heard.size - 1]:
@@ -56,14 +59,9 @@ class Scoring:
             heard.storage[rank].score = score
 
 
-def build_scoring(channel: ChannelSettings, dice: Dice, mistakes: Mistakes) -> Scoring:
-    if not (settings := channel.nbest):
-        return Scoring(dice, [], [], [], [], 0.0, [])
-    usual = settings.usual_score
-    if usual is None:
-        errors = (channel.lost, channel.misunderstood, channel.wrong_value)
-        usual = math.prod(1 - rate for rate in (*errors, channel.substituted + channel.deleted))
-        usual = min(max(usual, 0.05), 0.95)
+def build_scoring(settings: NBestSettings | None, dice: Dice, mistakes: Mistakes) -> Scoring:
+    if not settings:
+        return Scoring(dice, [], [], [], [], 0.0, 0.0, [])
     return Scoring(
         dice=dice,
         lengths_if_right=_lengths(settings.length, mistakes.at("length")),
@@ -71,8 +69,9 @@ def build_scoring(channel: ChannelSettings, dice: Dice, mistakes: Mistakes) -> S
             settings.length_if_wrong or settings.length,
             mistakes.at("length_if_wrong" if settings.length_if_wrong else "length"),
         ),
-        scores_if_right=score_quantiles(settings, usual, right=True),
-        scores_if_wrong=score_quantiles(settings, usual, right=False),
+        ratios_if_right=_likelihood_ratios(settings.separation, right=True),
+        ratios_if_wrong=_likelihood_ratios(settings.separation, right=False),
+        usual_score=settings.usual_score or 0.0,
         truth_on_list=settings.truth_on_list,
         rank_weights=[0.5**rank for rank in range(MOST_HYPOTHESES)],
     )
@@ -83,15 +82,14 @@ def _lengths(chances: dict[int, float], mistakes: Mistakes) -> list[float]:
     return [chances.get(length + 1, 0.0) for length in range(max(chances, default=1))]
 
 
-def score_quantiles(settings: NBestSettings, usual: float, right: bool) -> list[float]:
-    """The signs of being right are normal, and the score is the posterior that they give."""
+@functools.lru_cache(maxsize=64)
+def _likelihood_ratios(separation: float, right: bool) -> list[float]:
+    """The signs of being right are normal, further along for hypotheses that are."""
     normal = NormalDist()
-    distance = math.sqrt(2) * normal.inv_cdf(min(settings.separation, _MOST_CERTAIN))
-    usual = min(max(usual, 1 - _MOST_CERTAIN), _MOST_CERTAIN)
-    scores = []
+    distance = math.sqrt(2) * normal.inv_cdf(min(separation, _MOST_CERTAIN))
+    ratios = []
     for step in range(_QUANTILES + 1):
         fraction = min(max(step, 0.25), _QUANTILES - 0.25) / _QUANTILES
         sign = normal.inv_cdf(fraction) + (distance if right else -distance) / 2
-        odds = usual / (1 - usual) * math.exp(distance * sign)
-        scores.append(round(odds / (1 + odds), 9))  # so that machines' own `exp` cannot matter
-    return scores
+        ratios.append(float(f"{math.exp(distance * sign):.9g}"))  # the same on every machine
+    return ratios

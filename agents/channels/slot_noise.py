@@ -55,15 +55,18 @@ class Rates:
         return dice.similar_value(self.slot, value, self.confusable)
 
     def chance_of_change(self, value: int) -> float:
+        """That a wrong value arrives, for this slot or another."""
         confused = self.confusions[value].odds.total if value < len(self.confusions) else 0.0
-        return confused + self.wrong_value + self.odds.total - self.odds.chances[LOST]
+        own = confused + (1 - confused) * min(self.wrong_value, 1.0)
+        return self.odds.total - self.odds.chances[LOST] + (1 - self.odds.total) * own
 
     def changed(self, value: int, dice: Dice) -> int:
         """The value heard, given that it is wrong."""
         if value < len(self.confusions):
             confusion = self.confusions[value]
             total = confusion.odds.total
-            if total > 0 and dice.happens(total / self.chance_of_change(value)):
+            evenly = (1 - total) * self.wrong_value + self.odds.chances[MISUNDERSTOOD]
+            if total > 0 and dice.happens(total / (total + evenly)):
                 return confusion.values[dice.option(confusion.odds.chances)]
         return self.wrong(value, dice)
 

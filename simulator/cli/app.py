@@ -16,8 +16,10 @@ from dialogsim.cli.options import (
     Assignments,
     Engine,
     Force,
+    OwnManager,
     Seed,
     StudyArgument,
+    Trust,
     list_written,
     overrides_from,
 )
@@ -63,13 +65,15 @@ def replay(
     index: Annotated[int, typer.Argument(metavar="INDEX", help="Which call, counted from 0.")],
     seed: Seed = None,
     assignments: Assignments = None,
+    manager: OwnManager = None,
+    trust: Trust = False,
     engine: Engine = "auto",
     as_json: AsJson = False,
 ) -> None:
     """Show one call: each prompt, what was meant and what was heard."""
     from dialogsim.cli.transcripts import print_transcript
 
-    loaded = dialogsim.load(study, overrides_from(assignments, seed=seed))
+    loaded = dialogsim.load(study, overrides_from(assignments, manager, seed=seed), trust=trust)
     transcript = dialogsim.replay(loaded, index, engine=engine)
     if as_json:
         print(json.dumps(dataclasses.asdict(transcript), indent=2))
@@ -78,9 +82,14 @@ def replay(
 
 
 @app.command()
-def validate(study: StudyArgument, assignments: Assignments = None) -> None:
+def validate(
+    study: StudyArgument,
+    assignments: Assignments = None,
+    manager: OwnManager = None,
+    trust: Trust = False,
+) -> None:
     """Check a study or a domain, and list every mistake."""
-    dialogsim.load(study, overrides_from(assignments))
+    dialogsim.load(study, overrides_from(assignments, manager), trust=trust)
     terminal.say(f"{study}: no mistakes")
 
 

@@ -88,6 +88,8 @@ def transcribe(point: Point, index: int, steps: Iterable[Dialogue]) -> Transcrip
     turns = []
     for dialogue in steps:
         turns.append(namer.turn(dialogue))
+    if reword := getattr(dialogue.manager, "reword", None):  # a bot has words of its own
+        turns = reword(turns)
     scenario = dialogue.demand.scenario
     return Transcript(
         index=index,

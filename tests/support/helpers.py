@@ -69,7 +69,14 @@ class _ScriptedChannel:
         pass
 
     def carry(self, prompt, said, hypotheses):
-        line, heard = next(self.lines, "="), hypotheses.top
+        lines = next(self.lines, "=")
+        scored = lines if isinstance(lines, dict) else {lines: 1.0}
+        hypotheses.size = len(scored)
+        for hypothesis, (line, score) in zip(hypotheses.all(), scored.items(), strict=True):
+            hypothesis.score = score
+            self.hear(line, said, hypothesis.acts)
+
+    def hear(self, line, said, heard):
         heard.copy_from(said)
         if line == "=":
             return
@@ -86,7 +93,10 @@ class _ScriptedChannel:
 
 
 def scripted(study, *heard):
-    """The call in which the manager hears these lines, such as `no item=jam`."""
+    """The call in which the manager hears these lines, such as `no item=jam`.
+
+    A line may be a mapping from such lines to their scores.
+    """
     point = dialogsim.load(study).only_point()
     dialogue = point.new_dialogue()
     dialogue.channel = _ScriptedChannel(point.domain, heard)
