@@ -67,3 +67,11 @@ def goals_of(call: Call) -> list[Mapping[str, str] | None]:
             goal = kept | stated(turn.meant, turn.prompt)
         goals.append(goal)
     return goals
+
+
+def shares(scores: Sequence[float], whole: bool = False) -> list[float]:
+    """Scores that add up to at most 1, or with `whole`, to exactly 1."""
+    total = sum(scores)
+    if whole and total == 0:
+        return [1 / len(scores) for _ in scores]
+    return [score / total for score in scores] if whole or total > 1 else list(scores)

@@ -37,7 +37,7 @@ def read_logs(path: str | os.PathLike[str], split: str | None = None) -> list[Ca
     """
     root, problems = Path(path), Problems()
     root = root.parent if root.name == LOG and root.is_file() else root
-    with _without_gc():
+    with without_gc():
         if is_collection(root):
             calls = _read_collection(root, split, problems)
         else:
@@ -107,8 +107,8 @@ def _identified(calls: list[Call], problems: Problems) -> list[Call]:
 
 
 @contextlib.contextmanager
-def _without_gc() -> Iterator[None]:
-    """Reading makes many objects and no cycles, so looking for cycles would only slow it."""
+def without_gc() -> Iterator[None]:
+    """For work that makes many objects and no cycles, which the collector would only slow."""
     was_on = gc.isenabled()
     gc.disable()
     try:

@@ -1,12 +1,27 @@
 """Simulated calls as logs, so that whatever reads real calls reads these too."""
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Mapping
+from typing import Any
 
+from dialogsim.configs.sources import Source
 from dialogsim.engines.choice import choose_engine
 from dialogsim.logs.calls import Call, Hypothesis, Task, Turn
 from dialogsim.point import Point
 from dialogsim.results import transcript
 from dialogsim.results.transcript import Transcript, transcribe
+from dialogsim.study import Study, load
+
+
+def simulate_logs(
+    study: Source | Study,
+    overrides: Mapping[str, Any] | None = None,
+    *,
+    dialogues: int | None = None,
+) -> Iterator[Call]:
+    """The calls of a study, labelled, one at a time."""
+    counted = {} if dialogues is None else {"dialogues": dialogues}
+    point = load(study, {**(overrides or {}), **counted}).only_point()
+    return simulated_calls(point, point.settings.dialogues)
 
 
 def simulated_calls(point: Point, dialogues: int) -> Iterator[Call]:

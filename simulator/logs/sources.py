@@ -37,11 +37,11 @@ class Source:
                 cast(IO[bytes], gzip.GzipFile(fileobj=file)) if self.path.suffix == ".gz" else file
             )
 
-    def read(self) -> bytes:
+    def read(self, most: int = MOST_BYTES) -> bytes:
         with self.open() as file:
-            content = file.read(MOST_BYTES + 1)
-        if len(content) > MOST_BYTES:
-            raise InputError(f"{self.path}: is larger than the limit of {MOST_BYTES:,} bytes")
+            content = file.read(most + 1)
+        if len(content) > most:
+            raise InputError(f"{self.path}: is larger than the limit of {most:,} bytes")
         return content
 
 

@@ -1,0 +1,198 @@
+"""Maximum-entropy classifiers over named features, kept as plain numbers."""
+
+from __future__ import annotations
+
+import itertools
+import warnings
+from collections import Counter
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass, field
+from typing import Any, Self
+
+import numpy as np
+from numpy.typing import NDArray
+from pydantic import BaseModel, ConfigDict, model_validator
+from scipy import sparse, special
+
+from dialogsim.logs.calls import Call
+
+Numbers = NDArray[np.float64]
+Indexes = NDArray[np.intp]
+Flags = NDArray[np.bool_]
+Matrix = Any  # SciPy's, in compressed rows
+
+FOLDS = 5
+MOST_FEATURES = 50_000
+_NAMED_FREEDOM = 0.5
+
+
+class Stored(BaseModel):
+    """A part of a model file."""
+
+    model_config = ConfigDict(frozen=True, extra="forbid", allow_inf_nan=False, defer_build=True)
+
+
+class Classifier(Stored):
+    """The first class scores 0. Each other has a row of weights for `columns`, then a bias."""
+
+    columns: list[int]
+    weights: list[list[float]]
+
+    @model_validator(mode="after")
+    def _is_whole(self) -> Self:
+        if any(len(row) != len(self.columns) + 1 for row in self.weights):
+            raise ValueError("a classifier's weights do not match its features")
+        return self
+
+    @staticmethod
+    def fit(
+        features: Matrix,
+        classes: NDArray[Any],
+        count: int = 2,
+        freedom: float = 1.0,
+        importance: Numbers | None = None,
+    ) -> Classifier:
+        """`freedom` is the variance of the weights' prior."""
+        from sklearn.exceptions import ConvergenceWarning
+        from sklearn.linear_model import LogisticRegression
+
+        columns = np.flatnonzero(features.getnnz(axis=0) >= 2)
+        # A blank example of each class keeps one that was never seen from being impossible.
+        blanks = sparse.csr_matrix((count, len(columns)))
+        examples = sparse.vstack([features[:, columns], blanks], "csr")
+        classes = np.concatenate([classes, np.arange(count)])
+        if not len(columns):
+            odds = np.log(np.bincount(classes))
+            return Classifier(columns=[], weights=[[each] for each in odds[1:] - odds[0]])
+        if count == 2:
+            model = LogisticRegression(
+                C=freedom, solver="liblinear", dual=True, tol=0.1, max_iter=200, random_state=0
+            )
+        else:
+            model = LogisticRegression(C=freedom, max_iter=60)
+        importance = np.ones(features.shape[0]) if importance is None else importance
+        with warnings.catch_warnings(action="ignore", category=ConvergenceWarning):
+            model.fit(examples, classes, np.concatenate([importance, np.full(count, 0.5)]))
+        weights = np.column_stack([model.coef_, model.intercept_])
+        weights = weights if count == 2 else weights[1:] - weights[0]
+        return Classifier(columns=columns.tolist(), weights=weights.round(4).tolist())
+
+    def chances(self, features: Matrix) -> Numbers:
+        """A column for each class."""
+        weights = np.array([[0.0] * (len(self.columns) + 1), *self.weights])
+        scores = features[:, self.columns] @ weights[:, :-1].T + weights[:, -1]
+        return np.asarray(special.softmax(scores, axis=1))
+
+
+def fit_and_hold_out(
+    features: Matrix,
+    classes: NDArray[Any],
+    folds: Indexes,
+    importance: NDArray[Any],
+    count: int = 2,
+    freedom: float = 1.0,
+) -> tuple[Classifier, Numbers]:
+    """Also give each example's chances from a classifier that saw nothing of its fold.
+
+    A later stage that learns from those meets the errors that new calls will bring.
+    """
+
+    def fit(used: Flags) -> Classifier:
+        used = used & (importance > 0)
+        return Classifier.fit(features[used], classes[used], count, freedom, importance[used] * 1.0)
+
+    chances = np.zeros((len(classes), count))
+    for fold in np.unique(folds):
+        chances[folds == fold] = fit(folds != fold).chances(features[folds == fold])
+    return fit(np.ones(len(classes), bool)), chances
+
+
+def folds_of(calls: Sequence[Call]) -> Indexes:
+    """Folds of about equal size, which keep each caller's calls together if there are enough."""
+    keys: list[Any] = [call.caller or number for number, call in enumerate(calls)]
+    if len(set(keys)) < FOLDS:
+        keys = list(range(len(calls)))
+    sizes, fold_of = [0] * FOLDS, {}
+    for key, count in Counter(keys).most_common():
+        fold_of[key] = sizes.index(min(sizes))
+        sizes[fold_of[key]] += count
+    return np.array([fold_of[key] for key in keys], np.intp)
+
+
+@dataclass
+class Bags:
+    """Weighted features of numbered things. What recurs, such as a sentence, has one bag."""
+
+    bags: list[list[str]] = field(default_factory=list)
+    given: list[tuple[int, int, float]] = field(default_factory=list)  # thing, bag, weight
+
+    def new(self, features: list[str]) -> int:
+        self.bags.append(features)
+        return len(self.bags) - 1
+
+    def common(self, things: int, least: int = 3) -> list[str]:
+        """The features that enough things have."""
+        names = list(dict.fromkeys(itertools.chain.from_iterable(self.bags)))
+        counts = self.matrix(things, names).getnnz(axis=0)
+        commonest = np.sort(np.argsort(-counts, kind="stable")[:MOST_FEATURES])
+        return [names[column] for column in commonest if counts[column] >= least]
+
+    def matrix(self, things: int, names: Sequence[str]) -> Matrix:
+        """The square root of each weight, so that a feature far down a list still counts."""
+        index = {name: column for column, name in enumerate(names)}
+        listed = itertools.chain.from_iterable(self.bags)
+        columns = np.fromiter(map(index.get, listed, itertools.repeat(len(names))), np.intp)
+        ends = np.cumsum([0, *map(len, self.bags)])
+        contents = sparse.csr_matrix(
+            (np.ones(len(columns)), columns, ends), (len(self.bags), len(names) + 1)
+        )[:, :-1]
+        contents.sum_duplicates()
+        thing, bag, weight = np.array(self.given, float).reshape(-1, 3).T
+        shape = things, len(self.bags)
+        holdings = sparse.csr_matrix((weight, (thing.astype(int), bag.astype(int))), shape)
+        return (holdings @ contents.sign()).sqrt()
+
+
+class NamedClassifier(Stored):
+    """For examples that are amounts by name."""
+
+    names: list[str]
+    classifier: Classifier
+
+    @staticmethod
+    def fit(
+        examples: Sequence[Mapping[str, float]],
+        classes: Sequence[int],
+        folds: Sequence[int] = (),
+        count: int = 2,
+    ) -> tuple[NamedClassifier, Numbers]:
+        """With `folds`, also give each example's chances when its fold is held out."""
+        counts = Counter(itertools.chain.from_iterable(examples))
+        names = [name for name, times in counts.most_common(MOST_FEATURES) if times > 2]
+        features, answers = _named_matrix(examples, names), np.array(classes, np.intp)
+        if len(folds):
+            fitted, chances = fit_and_hold_out(
+                features, answers, np.array(folds), np.ones(len(answers)), count, _NAMED_FREEDOM
+            )
+        else:
+            fitted = Classifier.fit(features, answers, count, _NAMED_FREEDOM)
+            chances = np.zeros((0, count))
+        return NamedClassifier(names=names, classifier=fitted), chances
+
+    def chances(self, examples: Sequence[Mapping[str, float]]) -> Numbers:
+        return self.classifier.chances(_named_matrix(examples, self.names))
+
+
+def _named_matrix(examples: Sequence[Mapping[str, float]], names: Sequence[str]) -> Matrix:
+    index = {name: column for column, name in enumerate(names)}
+    columns = [index.get(name, len(names)) for example in examples for name in example]
+    amounts = [amount for example in examples for amount in example.values()]
+    ends = np.cumsum([0, *map(len, examples)])
+    shape = len(examples), len(names) + 1
+    return sparse.csr_matrix((np.array(amounts, float), np.array(columns, int), ends), shape)[
+        :, :-1
+    ]
+
+
+def log_odds(chance: Any) -> Any:
+    return np.log((chance + 1e-4) / (1 - chance + 1e-4))

@@ -1,0 +1,115 @@
+"""A few small neural networks that score each candidate, with a softmax over each slot's.
+
+They correct a belief that is already sensible, so a few calls are enough to do no harm. They learn
+by log loss, which is what makes the beliefs calibrated.
+"""
+
+from __future__ import annotations
+
+from typing import Any, Self
+
+import numpy as np
+from numpy.typing import NDArray
+from pydantic import PositiveFloat, model_validator
+
+from dialogsim.domains.mistakes import InputError
+from dialogsim.tracking.candidates import Candidates
+from dialogsim.tracking.history import START
+from dialogsim.tracking.linear import Flags, Numbers, Stored
+
+Singles = NDArray[np.float32]
+
+NETWORKS = 6
+HIDDEN = 48
+EPOCHS = 6
+BATCH = 128  # groups
+MOST_STEPS = 10_000
+RATE = 4e-3
+DECAY = 0.3
+DROPOUT = 0.2
+
+
+class Ranker(Stored):
+    """The networks stand side by side as one, whose score is their mean."""
+
+    features: list[str]
+    means: list[float]
+    spreads: list[PositiveFloat]
+    hidden: list[list[float]]  # for each unit, a weight for each feature and then a bias
+    output: list[float]
+
+    @model_validator(mode="after")
+    def _is_whole(self) -> Self:
+        widths = {len(self.means), len(self.spreads), *(len(unit) - 1 for unit in self.hidden)}
+        if widths != {len(self.features)} or not 0 < len(self.hidden) == len(self.output):
+            raise ValueError("the ranker's weights do not match its features")
+        return self
+
+    @staticmethod
+    def fit(features: dict[str, Numbers], rows: Candidates, right: Flags, used: Flags) -> Ranker:
+        """`used` says which groups to learn from."""
+        means = [round(float(each.mean()), 4) for each in features.values()]
+        # Not quite standard scores, which would make giants of features that are nearly always 0.
+        spreads = [round(float(each.std()) + 0.2, 4) for each in features.values()]
+        inputs, start = _inputs(features, means, spreads), features[START]
+        ends = np.append(rows.starts[1:], len(right))
+        networks = [
+            _train(inputs, start, right, rows.starts[used], ends[used], np.random.default_rng(seed))
+            for seed in range(NETWORKS)
+        ]
+        hidden, output = (np.hstack(each).astype(float) for each in zip(*networks, strict=True))
+        return Ranker(
+            features=list(features),
+            means=means,
+            spreads=spreads,
+            hidden=hidden.T.round(5).tolist(),
+            output=(output / NETWORKS).round(6).tolist(),
+        )
+
+    def chances(self, features: dict[str, Numbers], rows: Candidates) -> Numbers:
+        if list(features) != self.features:
+            raise InputError("the model was made by another release; train it again")
+        inputs = _inputs(features, self.means, self.spreads)
+        hidden, output = np.array(self.hidden, np.float32).T, np.array(self.output, np.float32)
+        blocks = np.array_split(inputs, len(inputs) // 2048 + 1)  # that fit the processor's cache
+        scores = [np.maximum(block @ hidden, 0) @ output for block in blocks]
+        return _softmax(np.concatenate(scores) + features[START], rows.starts, rows.group)
+
+
+def _inputs(features: dict[str, Numbers], means: list[float], spreads: list[float]) -> Singles:
+    inputs = np.ones((len(features) + 1, len(features[START])), np.float32)
+    for position, amounts in enumerate(features.values()):
+        inputs[position] = (amounts - means[position]) / spreads[position]
+    return np.ascontiguousarray(inputs.T)
+
+
+def _softmax(scores: Any, starts: Any, group: Any) -> Numbers:
+    odds = np.exp(scores - np.maximum.reduceat(scores, starts)[group])
+    return np.asarray(odds / np.add.reduceat(odds, starts)[group])
+
+
+def _train(
+    inputs: Singles, start: Numbers, right: Flags, starts: Any, ends: Any, dice: np.random.Generator
+) -> tuple[Singles, Singles]:
+    """One hidden layer, by Adam with weight decay, dropout and a rate that falls to 0."""
+    hidden = dice.normal(0, 0.08, (inputs.shape[1], HIDDEN)).astype(np.float32)
+    output = np.zeros(HIDDEN, np.float32)
+    moments = [(np.zeros_like(each), np.zeros_like(each)) for each in (hidden, output)]
+    order = np.concatenate([dice.permutation(len(starts)) for _ in range(EPOCHS)])
+    batches = np.array_split(order, len(order) // BATCH + 1)[:MOST_STEPS]
+    for step, batch in enumerate(batches, 1):
+        sizes = ends[batch] - starts[batch]
+        firsts, group = np.cumsum(sizes) - sizes, np.repeat(np.arange(len(batch)), sizes)
+        rows = (starts[batch] - firsts)[group] + np.arange(len(group))
+        own = inputs[rows]
+        kept = dice.random((len(rows), HIDDEN), np.float32) > DROPOUT
+        units = np.maximum(own @ hidden, 0) * kept / np.float32(1 - DROPOUT)
+        chances = _softmax(units @ output + start[rows], firsts, group)
+        errors = ((chances - right[rows]) / len(batch)).astype(np.float32)
+        slopes = own.T @ (np.outer(errors, output) * (units > 0)), units.T @ errors
+        rate = RATE * (1 - step / (len(batches) + 1))
+        for weights, slope, (mean, square) in zip((hidden, output), slopes, moments, strict=True):
+            mean += 0.1 * (slope - mean)
+            square += 0.01 * (slope * slope - square)
+            weights -= rate * (mean / (np.sqrt(square / (1 - 0.99**step)) + 1e-8) + DECAY * weights)
+    return hidden, output
