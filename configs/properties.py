@@ -6,12 +6,14 @@ from typing import Annotated, Any
 
 from pydantic import Field
 
-from dialogsim.domains.mistakes import spelling
+from dialogsim.domains.mistakes import is_left_out, shorten
 from dialogsim.domains.settings import Name, Names, Settings, between, shorthand
 
 MOST_ERRORS = 20
 MOST_PROPERTIES = 100
 USUAL_ERRORS = 1
+USUAL_BUDGET = 100_000  # turns of an exhaustive search
+USUAL_SAMPLES = 500
 BUILT_IN = (
     "no_wrong_transaction",
     "confirms_before_commit",
@@ -20,6 +22,15 @@ BUILT_IN = (
     "cancel_works",
     "no_asking_again",
 )
+
+
+def _read_function(typed: Any) -> Any:
+    """The text itself is kept, since it knows its file and whether it is trusted."""
+    if not (isinstance(typed, str) and all(typed.rpartition(":"))):
+        raise ValueError(
+            f"expected a file and a function, like mine.py:polite, not {shorten(typed)}"
+        )
+    return typed
 
 
 class PropertySettings(Settings):
@@ -36,16 +47,15 @@ class PropertySettings(Settings):
     """A condition that must hold in no turn."""
     at_end: Name | None = None
     """A condition that must hold when the call is over."""
-    python: Name | None = None
-    """A function that judges a call's transcript, as `file.py:name` or `module:name`."""
+    python: Annotated[Any, shorthand(_read_function, str)] = None
+    """A function that judges a call's transcript, as `file.py:name` or `module:name`. It runs
+    only with `--trust`."""
     skip: bool = False
     """Whether to leave out a property that the study inherits."""
 
 
 def _expand_errors(typed: Any) -> Any:
-    return (
-        {"errors": typed} if isinstance(typed, str | int) and spelling(typed) != "null" else typed
-    )
+    return {"errors": typed} if isinstance(typed, str | int) and not is_left_out(typed) else typed
 
 
 def _expand_list(typed: Any) -> Any:

@@ -19,12 +19,28 @@ if TYPE_CHECKING:
         run,
         validate,
     )
+    from dialogsim.checking.findings import Finding, Findings
+    from dialogsim.checking.running import check
+    from dialogsim.checking.saving import recheck
     from dialogsim.domains.mistakes import InputError
     from dialogsim.engines.mesa_engine import CallModel
+    from dialogsim.logs.calls import Call
+    from dialogsim.logs.reading import read_logs
+    from dialogsim.logs.simulated import simulate_logs
+    from dialogsim.logs.writing import write_logs
     from dialogsim.results.estimates import Estimate
     from dialogsim.results.metrics import Group, Result
     from dialogsim.results.transcript import NamedAct, Transcript
     from dialogsim.study import Study, load
+    from dialogsim.tracking.api import (
+        TrackerScore,
+        apply_tracker,
+        load_tracker,
+        score_tracker,
+        train_tracker,
+    )
+    from dialogsim.tracking.beliefs import Belief
+    from dialogsim.tracking.models import TrackerModel
 
 # Each is imported when it is first used, so that the command line starts at once.
 _HOMES = {
@@ -32,21 +48,36 @@ _HOMES = {
     "analysis.population": ("PopulationModel",),
     "analysis.run": ("Run",),
     "api": (
-        *("bundled", "import_sgd", "init", "json_schema", "optimize"),
-        *("population", "priorities", "replay", "run", "validate"),
+        "bundled", "import_sgd", "init", "json_schema", "optimize", "population", "priorities",
+        "replay", "run", "validate",
     ),
+    "checking.findings": ("Finding", "Findings"),
+    "checking.running": ("check",),
+    "checking.saving": ("recheck",),
     "domains.mistakes": ("InputError",),
     "engines.mesa_engine": ("CallModel",),
+    "logs.calls": ("Call",),
+    "logs.reading": ("read_logs",),
+    "logs.simulated": ("simulate_logs",),
+    "logs.writing": ("write_logs",),
     "results.estimates": ("Estimate",),
     "results.metrics": ("Group", "Result"),
     "results.transcript": ("NamedAct", "Transcript"),
     "study": ("Study", "load"),
-}
+    "tracking.api": (
+        "TrackerScore", "apply_tracker", "load_tracker", "score_tracker", "train_tracker",
+    ),
+    "tracking.beliefs": ("Belief",),
+    "tracking.models": ("TrackerModel",),
+}  # fmt: skip
 
 __all__ = [
-    "CallModel", "Estimate", "Group", "InputError", "NamedAct", "Optimum", "PopulationModel",
-    "Result", "Run", "Study", "Transcript", "bundled", "import_sgd", "init", "json_schema", "load",
-    "optimize", "population", "priorities", "replay", "run", "validate",
+    "Belief", "Call", "CallModel", "Estimate", "Finding", "Findings", "Group", "InputError",
+    "NamedAct", "Optimum", "PopulationModel", "Result", "Run", "Study", "TrackerModel",
+    "TrackerScore", "Transcript", "apply_tracker", "bundled", "check", "import_sgd", "init",
+    "json_schema", "load", "load_tracker", "optimize", "population", "priorities", "read_logs",
+    "recheck", "replay", "run", "score_tracker", "simulate_logs", "train_tracker", "validate",
+    "write_logs",
 ]  # fmt: skip
 
 

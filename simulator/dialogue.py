@@ -57,14 +57,19 @@ class Dialogue:
         self.ending = Ending.NOT_YET
 
     def turn(self) -> Ending:
-        prompt, said, heard = self.prompt, self.said, self.hypotheses
+        ending = self.ask()
+        return self.answer() if ending == Ending.NOT_YET else ending
 
+    def ask(self) -> Ending:
+        prompt = self.prompt
         self.manager.prompt(prompt)
         self.judge.hear_prompt(prompt)
         if prompt.ending != Ending.NOT_YET:
             return prompt.ending
-        if self.judge.turns == self.turn_limit:
-            return Ending.TURN_LIMIT
+        return Ending.TURN_LIMIT if self.judge.turns == self.turn_limit else Ending.NOT_YET
+
+    def answer(self) -> Ending:
+        prompt, said, heard = self.prompt, self.said, self.hypotheses
 
         self.users[self.user_type].reply(prompt, said)
         if said.first().kind == Kind.HANG_UP:

@@ -11,3 +11,7 @@ manager:
           - {if: yes, do: commit, to: route}
           - {if: heard(amount) or heard(from) or heard(to), to: route_transfer}
           - {if: no, do: forget, to: route_transfer}
+
+# Two errors still break it: a wrong amount, and then no heard as yes.
+properties:
+  no_wrong_transaction: 1

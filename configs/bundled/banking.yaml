@@ -96,3 +96,12 @@ manager:
           - {if: no, to: goodbye}
       goodbye:
         end: goodbye
+
+# For `check`: each with the number of errors that it must survive.
+properties:
+  no_wrong_transaction: 2
+  confirms_before_commit: 1
+  finishes: 1
+  no_loop: 1
+  cancel_works: 1
+  no_asking_again: 1

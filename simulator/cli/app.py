@@ -10,7 +10,7 @@ from typing import Annotated, Literal
 import typer
 
 import dialogsim
-from dialogsim.cli import studying, terminal
+from dialogsim.cli import checking, studying, terminal, tracking
 from dialogsim.cli.options import (
     AsJson,
     Assignments,
@@ -57,6 +57,7 @@ def _options(
 
 for command in (studying.run, studying.optimize, studying.priorities, studying.population):
     app.command()(command)
+app.command()(checking.check)
 
 
 @app.command()
@@ -135,6 +136,8 @@ def sgd(
     list_written(dialogsim.import_sgd(schema, out, force))
 
 
+app.command()(tracking.log)
+app.add_typer(tracking.track, name="track")
 app.add_typer(importers, name="import")
 
 

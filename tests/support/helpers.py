@@ -9,9 +9,7 @@ from pathlib import Path
 import pytest
 
 import dialogsim
-from dialogsim.domains.acts import NONE, Kind
-from dialogsim.domains.intentions import split_call
-from dialogsim.results.transcript import transcribe
+from dialogsim.testing import scripted as scripted
 
 
 def slots(count, size=1000):
@@ -57,57 +55,6 @@ def calls(domain, count, **study):
 
 def meant(call):
     return [str(turn.meant) for turn in call.turns if turn.meant]
-
-
-class _ScriptedChannel:
-    """Hears the script's lines, whatever was said. `=` hears it right, and so does the rest."""
-
-    def __init__(self, domain, lines):
-        self.domain, self.lines = domain, iter(lines)
-
-    def begin(self, error_scale):
-        pass
-
-    def carry(self, prompt, said, hypotheses):
-        lines = next(self.lines, "=")
-        scored = lines if isinstance(lines, dict) else {lines: 1.0}
-        hypotheses.size = len(scored)
-        for hypothesis, (line, score) in zip(hypotheses.all(), scored.items(), strict=True):
-            hypothesis.score = score
-            self.hear(line, said, hypothesis.acts)
-
-    def hear(self, line, said, heard):
-        heard.copy_from(said)
-        if line == "=":
-            return
-        heard.clear()
-        for text in line.split():
-            name, _, value = text.partition("=")
-            word, task = split_call(name)
-            if value:
-                slot = self.domain.slots[name]
-                heard.add(Kind.INFORM, slot.index, slot.values.index(value))
-            else:
-                kind = Kind[word.upper()]
-                heard.add(kind, self.domain.tasks[task].index if task else NONE, NONE)
-
-
-def scripted(study, *heard):
-    """The call in which the manager hears these lines, such as `no item=jam`.
-
-    A line may be a mapping from such lines to their scores.
-    """
-    point = dialogsim.load(study).only_point()
-    dialogue = point.new_dialogue()
-    dialogue.channel = _ScriptedChannel(point.domain, heard)
-    dialogue.begin(0)
-
-    def turns():
-        while dialogue.step():
-            yield dialogue
-        yield dialogue
-
-    return transcribe(point, 0, turns())
 
 
 def prompts(call):

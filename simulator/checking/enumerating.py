@@ -1,0 +1,166 @@
+"""Steering through every way in which one turn can go."""
+
+from __future__ import annotations
+
+import dataclasses
+from collections import defaultdict
+from collections.abc import Callable, Iterator, Sequence
+from typing import TypeVar
+
+from dialogsim.agents.dice import Dice
+from dialogsim.agents.goals import Detail, Goal, Goals
+from dialogsim.checking.call import SteeredCall, SteeredRequest
+from dialogsim.checking.pickles import NotSearchableError
+from dialogsim.checking.steering import Option, Steering
+from dialogsim.checking.values import Group, Groups, InUse, Value
+from dialogsim.domains.acts import NONE
+from dialogsim.domains.tables import Slot
+
+Result = TypeVar("Result")
+Branch = tuple[int, ...]
+"""The position of the option taken at each of a turn's first decisions."""
+
+MOST_DECISIONS = 1_000  # in one turn
+MOST_OPTIONS = 10_000
+
+
+class _DeadEndError(BaseException):
+    """The branch is impossible. It passes through your own code, which may catch exceptions."""
+
+
+class Enumerating(Steering):
+    """Follows a branch, and then takes the first option that is no error. It notes the others."""
+
+    def __init__(self, call: SteeredCall, groups: Groups, most_errors: int) -> None:
+        super().__init__()
+        self.call, self.groups, self.most_errors = call, groups, most_errors
+        self.forces_cancel = self.met_an_error = False
+        self.runs = 0
+        self.acceptance: dict[SteeredRequest, float] = {}
+        self.scratch = Goals.with_room(1, len(call.point.domain.slots)).storage[0]
+        self.start({}, (), {})
+        call.steering = self
+        requests = [part for part in call.parts if isinstance(part, SteeredRequest)]
+        self.acceptance = {each: self.acceptance_of(each) for each in requests}
+        for number, goal in enumerate(call.dialogue.goals.storage, 1):
+            goal.details = [LateDetail(goal=goal, number=number) for _ in goal.details]
+
+    def start(self, in_use: InUse, branch: Branch, waiting: dict[int, list[Branch]]) -> None:
+        self.in_use: dict[Group, Sequence[int]] = dict(in_use)
+        self.taken, self.depth, self.waiting = list(branch), 0, waiting
+        self.likelihood, self.errors = 1.0, 0
+
+    def each(
+        self,
+        run: Callable[[], Result],
+        in_use: InUse,
+        waiting: dict[int, list[Branch]],
+        errors: int,
+    ) -> Iterator[Result]:
+        """Run the branches that wait with so many errors, and add to those with more."""
+        branches = waiting[errors]
+        while branches:
+            self.start(in_use, branches.pop(), waiting)
+            self.runs += 1
+            try:
+                result = run()
+            except _DeadEndError:
+                continue
+            yield result
+
+    def choose(self, party: str, kind: str, options: Sequence[Option]) -> Option:
+        taken = self.taken
+        if self.depth == len(taken):
+            if len(taken) == MOST_DECISIONS:
+                raise NotSearchableError("one turn can take any number of random decisions")
+            first = None
+            for position, (_, _, is_error) in enumerate(options):
+                self.met_an_error |= is_error
+                if first is None and not is_error:
+                    first = position
+                elif self.errors + is_error <= self.most_errors:
+                    self.waiting[self.errors + is_error].append((*taken, position))
+            if first is None:
+                raise _DeadEndError
+            taken.append(first)
+        option = options[taken[self.depth]]
+        self.depth += 1
+        self.likelihood *= option[1]
+        return option
+
+    def choose_value(self, party: str, kind: str, slot: Slot, right: int | None) -> int:
+        value = self.choose(party, kind, self.groups.options(slot, right, self.in_use))[0]
+        assert isinstance(value, int)
+        if isinstance(value, Value) and value not in (used := self.in_use.get(value.group, ())):
+            self.in_use[value.group] = (*used, value)
+        return value
+
+    def choose_number(self, party: str, count: int) -> int:
+        if count > MOST_OPTIONS:
+            raise NotSearchableError(f"one decision has {count:,} options")
+        return int(self.choose(party, "", [(each, 1 / count, False) for each in range(count)])[0])
+
+    def cancels(self) -> bool:
+        return self.forces_cancel
+
+    def until(self, request: SteeredRequest, attempt: Callable[[], bool]) -> None:
+        if not attempt():
+            raise _DeadEndError
+        self.likelihood /= self.acceptance.get(request, 1)
+
+    def acceptance_of(self, request: SteeredRequest) -> float:
+        """The chance that one draw gives a possible goal."""
+        if not request.task.constraints:
+            return 1.0
+        self.scratch.begin(request.task)
+        draws = self.each(lambda: request.fill(self.scratch, 0), {}, new_waiting(), 0)
+        total = 0.0
+        for _ in draws:
+            total += self.likelihood
+            if self.runs > MOST_OPTIONS:
+                raise NotSearchableError(f"{request.task.name} has too many different goals")
+        return total
+
+    def postpones(self, request: SteeredRequest, goal: Goal) -> bool:
+        """Otherwise each task would be searched again for every set of values of the later ones."""
+        if request.task.defaults:
+            return False
+        request.try_to_draw(goal, Dice.for_stream(0, 0))  # for all that is not a value
+        for slot in request.task.slot_indexes:
+            detail = goal.details[slot]
+            assert isinstance(detail, LateDetail)
+            detail.drawn, detail.request = NONE, request
+        return True
+
+    def draw_now(self, request: SteeredRequest, goal: Goal, number: int) -> None:
+        self.scratch.begin(request.task)
+        request.fill(self.scratch, number)
+        for slot in request.task.slot_indexes:
+            goal.details[slot].value = self.scratch.details[slot].value
+
+
+def new_waiting() -> dict[int, list[Branch]]:
+    """The branches of a turn that nothing is known about yet, by their errors."""
+    return defaultdict(list, {0: [()]})
+
+
+@dataclasses.dataclass(eq=False, repr=False, kw_only=True)
+class LateDetail(Detail):
+    """A detail whose goal gets its values when one of them is first read."""
+
+    goal: Goal = dataclasses.field(compare=False)
+    number: int = dataclasses.field(compare=False)
+    drawn: int = NONE
+    request: SteeredRequest | None = None
+
+    @property  # type: ignore[misc]
+    def value(self) -> int:
+        if self.request is not None:
+            steering = self.request.call.steering
+            assert isinstance(steering, Enumerating)
+            steering.draw_now(self.request, self.goal, self.number)
+        return self.drawn
+
+    @value.setter
+    def value(self, value: int) -> None:
+        self.drawn, self.request = value, None

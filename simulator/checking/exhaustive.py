@@ -1,0 +1,148 @@
+"""The search of every call: those with the fewest errors first, and among them the likeliest."""
+
+from __future__ import annotations
+
+import heapq
+import itertools
+import math
+from collections.abc import Hashable
+from dataclasses import dataclass
+from typing import NamedTuple
+
+from dialogsim.checking.graph import Edge, Graph, Node, Way
+from dialogsim.checking.pickles import NotSearchableError
+from dialogsim.checking.rule import Broken, Rule
+from dialogsim.checking.steering import Script
+
+_PATHS_FOR_EACH_TURN = 10  # of the budget: following an edge costs far less than making it
+
+
+@dataclass(frozen=True)
+class Proof:
+    """No call within the bounds breaks the property with `errors` errors or fewer."""
+
+    errors: int = -1
+    bounds: tuple[str, ...] = ()
+    script: Script | None = None  # of a call that breaks it
+    obstacle: str | None = None  # to going further
+    has_own_code: bool = False
+    meets_errors: bool = True
+
+
+class _Path(NamedTuple):
+    """A call so far. In order, these fields say which to go on with first."""
+
+    errors: int  # with those of the turn that it is to take next
+    surprise: float
+    turns: int
+    number: int
+    next_errors: int
+    node: Node | None  # None once the property is broken
+    memory: Hashable
+    edges: _Edges
+
+
+_Edges = tuple["_Edges", Edge] | None
+
+
+class Search:
+    """Dijkstra's algorithm, over the graph's nodes together with the rule's memory."""
+
+    def __init__(self, graph: Graph, rule: Rule) -> None:
+        self.graph, self.rule, self.position = graph, rule, graph.rules.index(rule)
+        self.paths: list[_Path] = []
+        self.numbers = itertools.count()
+        self.fewest_turns: dict[Hashable, int] = {}
+        self.memories: dict[tuple[Hashable, int], list[Hashable] | None] = {}
+        self.errors = 0  # every call with fewer has been seen
+
+    def run(self) -> Proof:
+        graph, limits = self.graph, self.graph.limits
+        script = obstacle = None
+        try:
+            if broken := self.likeliest_break():
+                script = graph.script_along(_listed(broken.edges))
+            graph.vouch()
+        except NotSearchableError as error:
+            obstacle = str(error)
+            if error is not graph.out_of_budget:
+                return Proof(obstacle=obstacle)
+        bounds, meets_errors = tuple(limits.bounds), graph.steering.met_an_error
+        return Proof(self.errors - 1, bounds, script, obstacle, limits.has_own_code, meets_errors)
+
+    def likeliest_break(self) -> _Path | None:
+        graph, rule = self.graph, self.rule
+        self.add(0, 0.0, -1, graph.root, rule.first_memory, None)
+        while self.paths:
+            path = heapq.heappop(self.paths)
+            self.errors = path.errors
+            if path.node is None:
+                return path
+            if path.next_errors or self.is_new(path):
+                self.extend(path, path.node)
+            if len(self.fewest_turns) > _PATHS_FOR_EACH_TURN * graph.budget:
+                raise graph.out_of_budget
+        self.errors = rule.errors + 1
+        return None
+
+    def is_new(self, path: _Path) -> bool:
+        """A later path has more errors or is less likely, but with fewer turns it goes further."""
+        place = self.place_of(path.node, path.memory, path.turns)
+        if self.fewest_turns.get(place, math.inf) <= path.turns:
+            return False
+        self.fewest_turns[place] = path.turns
+        return True
+
+    def place_of(self, node: Node | None, memory: Hashable, turns: int) -> Hashable:
+        return node, memory, turns if self.rule.minds_the_limit else None
+
+    def extend(self, path: _Path, node: Node) -> None:
+        graph, turns = self.graph, path.turns + 1
+        ways = [Way(False, turns == graph.turn_limit)]
+        if self.rule.tries_cancelling and turns and not path.next_errors:
+            ways.append(ways[0]._replace(cancelling=True))
+        for edge in (edge for way in ways for edge in graph.edges(node, way, path.next_errors)):
+            surprise, edges = path.surprise + edge.surprise, (path.edges, edge)
+            memories = self.next_memories(path.memory, edge.sight)
+            if memories is None:
+                self.add(path.errors, surprise, turns, None, None, edges)
+            elif edge.target:
+                for memory in memories:
+                    place = self.place_of(edge.target, memory, turns)
+                    if self.fewest_turns.get(place, math.inf) > turns:
+                        self.add(path.errors, surprise, turns, edge.target, memory, edges)
+        if path.errors < self.rule.errors:  # turns with one more error wait until they are needed
+            later = path._replace(errors=path.errors + 1, next_errors=path.next_errors + 1)
+            heapq.heappush(self.paths, later)
+
+    def next_memories(self, memory: Hashable, sight: int) -> list[Hashable] | None:
+        """None if the turn breaks the property."""
+        if (memory, sight) not in self.memories:
+            exchange, faults = self.graph.sights[sight]
+            try:
+                following = self.rule.next_memories(memory, exchange, faults[self.position])
+            except Broken:
+                self.memories[memory, sight] = None
+            else:
+                self.memories[memory, sight] = following
+        return self.memories[memory, sight]
+
+    def add(
+        self,
+        errors: int,
+        surprise: float,
+        turns: int,
+        node: Node | None,
+        memory: Hashable,
+        edges: _Edges,
+    ) -> None:
+        path = _Path(errors, surprise, turns, next(self.numbers), 0, node, memory, edges)
+        heapq.heappush(self.paths, path)
+
+
+def _listed(edges: _Edges) -> list[Edge]:
+    listed = []
+    while edges:
+        edges, last = edges
+        listed.append(last)
+    return listed[::-1]

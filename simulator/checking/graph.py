@@ -1,0 +1,161 @@
+"""Every call of a study as one graph: its nodes are states, and its edges are turns."""
+
+from __future__ import annotations
+
+import functools
+import math
+import operator
+import pickle
+import random
+from collections.abc import Hashable, Iterator
+from dataclasses import dataclass, field
+from typing import NamedTuple
+
+import numpy as np
+
+from dialogsim.agents.prompt import Ending
+from dialogsim.checking.call import SteeredCall
+from dialogsim.checking.enumerating import Branch, Enumerating, new_waiting
+from dialogsim.checking.exchanges import Exchange
+from dialogsim.checking.forgetting import Forgetting
+from dialogsim.checking.limits import Limits
+from dialogsim.checking.pickles import NotSearchableError
+from dialogsim.checking.rule import Rule
+from dialogsim.checking.states import Saved, States
+from dialogsim.checking.steering import Decision, Script, script_of
+from dialogsim.domains.acts import NONE
+
+_TRIED_TWICE = 200  # nodes, to notice code that keeps state outside its object
+_UNREPEATABLE = "your code has random numbers of its own, or state outside its object"
+
+
+class Way(NamedTuple):
+    """How a turn is taken."""
+
+    cancelling: bool
+    is_last: bool  # that the turn limit allows
+
+
+class Sight(NamedTuple):
+    """What the rules make of a turn."""
+
+    exchange: Exchange
+    faults: tuple[str | None, ...]  # by rule
+
+
+@dataclass(eq=False, slots=True)
+class Node:
+    saved: Saved
+    waiting: dict[Way, dict[int, list[Branch]]] = field(default_factory=dict)
+    edges: dict[tuple[Way, int], list[Edge]] = field(default_factory=dict)  # by way and errors
+
+
+class Edge(NamedTuple):
+    way: Way
+    sight: int  # among the graph's
+    target: Node | None  # None when the call is over
+    surprise: float  # minus the logarithm of its chance
+
+
+class Graph:
+    """It grows as it is searched. `budget` is the most turns that it simulates."""
+
+    def __init__(self, call: SteeredCall, rules: list[Rule], budget: int) -> None:
+        self.call, self.rules, self.budget = call, rules, budget
+        point, dialogue = call.point, call.dialogue
+        history = functools.reduce(operator.or_, (rule.history for rule in rules))
+        self.forgetting = Forgetting(call, history)
+        self.limits = Limits(call, rules)
+        self.steering = Enumerating(call, self.limits.groups, max(rule.errors for rule in rules))
+        self.states = States([dialogue, *rules])
+        self.root = Node(self.states.save())
+        self.nodes: dict[Hashable, Node] = {}
+        self.sights: list[Sight] = []
+        self.numbers: dict[Sight, int] = {}
+        self.out_of_budget = NotSearchableError(
+            f"the search used up its budget of {budget:,} turns"
+        )
+        self.global_chance = _global_chance()
+        self.turn_limit = point.settings.turn_limit
+
+    def edges(self, node: Node, way: Way, errors: int) -> list[Edge]:
+        """The turns with exactly so many errors. Those with fewer must have been asked for."""
+        if (way, errors) not in node.edges:
+            if self.steering.runs > self.budget:  # the node may have been left half done
+                raise self.out_of_budget
+            outcomes = self.outcomes(node, way, node.waiting.setdefault(way, new_waiting()), errors)
+            if self.limits.has_own_code and errors == 0 and len(self.nodes) <= _TRIED_TWICE:
+                again = self.outcomes(node, way, new_waiting(), 0)
+                if again != outcomes or _global_chance() != self.global_chance:
+                    raise NotSearchableError(_UNREPEATABLE)
+            node.edges[way, errors] = [
+                Edge(way, *outcome, -math.log(chance) if chance else math.inf)
+                for outcome, chance in outcomes.items()
+            ]
+        return node.edges[way, errors]
+
+    def outcomes(
+        self, node: Node, way: Way, waiting: dict[int, list[Branch]], errors: int
+    ) -> dict[tuple[int, Node | None], float]:
+        """The chance of each sight and next node."""
+        chances: dict[tuple[int, Node | None], float] = {}
+        for sight, saved in self.turns(node.saved, way, waiting, errors):
+            if self.steering.runs > self.budget:
+                raise self.out_of_budget
+            if (target := self.nodes.get(saved.key) if saved else None) is None and saved:
+                target = self.nodes[saved.key] = Node(saved._replace(key=None))
+            chances[sight, target] = chances.get((sight, target), 0.0) + self.steering.likelihood
+        return chances
+
+    def vouch(self) -> None:
+        """Raise if what was searched may not have been all that can happen."""
+        if self.limits.has_own_code and _global_chance() != self.global_chance:
+            raise NotSearchableError(_UNREPEATABLE)
+
+    def turns(
+        self, saved: Saved, way: Way, waiting: dict[int, list[Branch]], errors: int
+    ) -> Iterator[tuple[int, Saved | None]]:
+        self.steering.forces_cancel = way.cancelling
+        return self.steering.each(lambda: self.turn(saved, way), saved.in_use, waiting, errors)
+
+    def turn(self, saved: Saved, way: Way) -> tuple[int, Saved | None]:
+        call, dialogue = self.call, self.call.dialogue
+        self.states.restore(saved)
+        # Calls are alike whatever their length, so the search keeps count of the turns.
+        dialogue.turn_limit = dialogue.judge.turns + 1 if way.is_last else NONE
+        call.turns.clear()
+        exchange = call.step(is_first=saved is self.root.saved)
+        sight = Sight(exchange, tuple([rule.sees(exchange) for rule in self.rules]))
+        if (number := self.numbers.get(sight)) is None:
+            number = self.numbers[sight] = len(self.sights)
+            self.sights.append(sight)
+        if dialogue.ending != Ending.NOT_YET:
+            return number, None
+        self.forgetting.forget()
+        return number, self.states.save()
+
+    def script_along(self, path: list[Edge]) -> Script:
+        """Each node has values of its own, so the path is walked again with one set throughout."""
+        saved, turns, runs = self.root.saved, [], self.steering.runs
+        for edge in path:
+            saved, decisions = self.walk(saved, edge)
+            turns.append(decisions)
+        self.steering.runs = runs
+        return script_of(turns)
+
+    def walk(self, saved: Saved, edge: Edge) -> tuple[Saved, list[Decision]]:
+        waiting, found = new_waiting(), []
+        for errors in range(self.sights[edge.sight].exchange.errors + 1):
+            for sight, after in self.turns(saved, edge.way, waiting, errors):
+                if sight == edge.sight and (after and self.nodes.get(after.key)) is edge.target:
+                    found.append(
+                        (self.steering.likelihood, after or saved, self.steering.decisions)
+                    )
+        if not found:
+            raise NotSearchableError(_UNREPEATABLE)
+        return max(found, key=operator.itemgetter(0))[1:]
+
+
+def _global_chance() -> bytes:
+    """The state of the generators that any code can draw from."""
+    return pickle.dumps((random.getstate(), np.random.get_state()))

@@ -1,0 +1,53 @@
+"""What an exhaustive search of a study can cover, and what it has to leave out."""
+
+from __future__ import annotations
+
+from dialogsim.checking.call import SteeredCall
+from dialogsim.checking.distinctions import Distinctions
+from dialogsim.checking.pickles import NotSearchableError
+from dialogsim.checking.rule import Rule
+from dialogsim.checking.values import Groups
+from dialogsim.claims import TurnFact
+from dialogsim.configs.plugins_checking import sockets_of
+
+
+class Limits:
+    """`bounds` says, in words, what is left out besides errors and turns."""
+
+    def __init__(self, call: SteeredCall, rules: list[Rule]) -> None:
+        settings, domain = call.point.settings, call.point.domain
+        if settings.manager.bot:
+            raise NotSearchableError("a bot's state cannot be copied")
+        if settings.manager.tracker.changed(["kind", "python"]):
+            raise NotSearchableError("a belief tracker has too many states")
+        self.has_own_code = any(socket.settings.python for socket in sockets_of(settings))
+        is_opaque = self.has_own_code or any(rule.claim.kind == "python" for rule in rules)
+
+        slots = list(domain.slots.values())
+        distinctions = Distinctions(slots, call.parts)
+        for rule in rules:
+            if rule.claim.condition:
+                distinctions.read_condition(rule.claim.condition, TurnFact.VALUE)
+        if is_opaque:  # your code may single out any value
+            distinctions.irregular.update(range(len(slots)))
+        self.groups = Groups(slots, list(domain.tasks.values()), distinctions)
+        self.bounds = [
+            f"{name} is {_either(values)}" for name, values in self.groups.limited.items()
+        ]
+        self.limit_scores(call, is_opaque)
+
+    def limit_scores(self, call: SteeredCall, is_opaque: bool) -> None:
+        scoring = call.scoring
+        if not scoring.is_active():
+            return
+        if not (is_opaque or call.point.settings.manager.weighs_confidence):
+            scoring.lengths_if_right = []  # nothing looks past the top guess
+        elif scoring.longest() > 1:
+            raise NotSearchableError("N-best lists of more than one guess have too many forms")
+        else:
+            cuts = ", ".join(f"{cut:g}" for cut in [0, *call.scores.thresholds, 1])
+            self.bounds.append(f"scores are one from each interval of {cuts}")
+
+
+def _either(words: list[str]) -> str:
+    return " or ".join(filter(None, [", ".join(words[:-1]), words[-1]]))

@@ -1,0 +1,123 @@
+"""Counterexamples as small files, which replay as regression tests."""
+
+from __future__ import annotations
+
+import itertools
+import os
+import re
+from collections.abc import Mapping
+from pathlib import Path
+from typing import Annotated, Any
+
+from pydantic import Field
+
+from dialogsim.checking.call import SteeredCall
+from dialogsim.checking.findings import Finding, Findings, goals_in, turns_in
+from dialogsim.checking.steering import Following, Script
+from dialogsim.checking.watching import claims_of, rule_for, watch
+from dialogsim.checking.wording import count
+from dialogsim.configs.sources import Source
+from dialogsim.domains.acts import NONE
+from dialogsim.domains.mistakes import InputError, Mistakes
+from dialogsim.domains.reading import read_yaml
+from dialogsim.domains.settings import FORMAT, FileSettings, Name, Number, Settings
+from dialogsim.domains.writing import to_yaml
+from dialogsim.results.transcript import Transcript
+from dialogsim.study import Study, load
+
+_NO_ERROR = {"error": NONE, "goes wrong": 0}
+
+
+class SavedTurn(Settings):
+    prompt: str
+    meant: str = ""
+    heard: str = ""
+
+
+class SavedCall(FileSettings):
+    property: Name
+    goals: list[str]
+    turns: list[SavedTurn]
+    dice: dict[str, dict[str, list[Annotated[Number, Field(ge=NONE)]]]] = Field(default={})
+
+
+def files_of(findings: Findings) -> dict[str, str]:
+    files: dict[str, str] = {}
+    for name, finding in findings.properties.items():
+        if broken := finding.counterexample:
+            document = {
+                "format": FORMAT,
+                "description": f"In {findings.study}, {broken.fault}",
+                "property": name,
+                "goals": broken.goals,
+                "turns": broken.turns,
+                "dice": _without_defaults(broken.script),
+            }
+            stem = re.sub(r"\W+", "_", name.lower())[:60]
+            stems = itertools.chain([stem], (f"{stem}_{number}" for number in itertools.count(2)))
+            files[next(f"{each}.yaml" for each in stems if f"{each}.yaml" not in files)] = to_yaml(
+                document
+            )
+    return files
+
+
+def recheck(
+    study: Source | Study,
+    counterexamples: str | os.PathLike[str],
+    overrides: Mapping[str, Any] | None = None,
+) -> Findings:
+    """Replay a saved counterexample, or a folder of them, against a study as it is now.
+
+    The caller has the same goals, and the same errors come in the same turns. Findings are named
+    after their files.
+    """
+    loaded, path = load(study, overrides), Path(counterexamples)
+    paths = sorted(path.glob("*.y*ml")) if os.path.isdir(path) else [path]  # noqa: PTH112
+    if not paths:
+        raise InputError(f"{path}: has no counterexamples; save some with `check --out`")
+    call = SteeredCall(loaded.only_point())
+    return Findings(loaded.name, {each.stem: _replay(call, each) for each in paths})
+
+
+def _replay(call: SteeredCall, path: Path) -> Finding:
+    found: dict[str, None] = {}
+    document = read_yaml(path, found)
+    mistakes = Mistakes(document, str(path), found=found)
+    saved = SavedCall.read(document, mistakes)
+    mistakes.raise_any()
+    [claim] = claims_of(call, [saved.property], mistakes.at("property"))
+    rule = rule_for(claim, call)
+    transcript, breaks = watch(call, [rule], Following(saved.dice))
+    if broken := breaks.get(rule):
+        verdict = f"still broken, with {count(broken.errors, 'error')}."
+        return Finding(claim.name, rule.meaning, broken.errors, False, [], verdict, broken)
+    parted = _where_it_parts(saved, transcript, mistakes)
+    mistakes.raise_any()
+    verdict = f"not broken by this one dialogue{parted}."
+    return Finding(claim.name, rule.meaning, call.errors, False, [], verdict)
+
+
+def _where_it_parts(saved: SavedCall, transcript: Transcript, mistakes: Mistakes) -> str:
+    """If the caller or the channel strays first, the file would pass without testing anything."""
+    stale = "no longer happens with this domain, caller and channel; save the counterexample again"
+    if saved.goals != goals_in(transcript):
+        mistakes.at("goals").add(stale)
+        return ""
+    for number, (then, turn) in enumerate(zip(saved.turns, turns_in(transcript), strict=False)):
+        now = SavedTurn(**turn)
+        if now.prompt != then.prompt or bool(now.meant) != bool(then.meant):
+            return f", in which prompt {number + 1} has changed"
+        if now != then:
+            mistakes.at("turns", number).add(stale)
+            break
+    return ""
+
+
+def _without_defaults(script: Script) -> Script:
+    shorter: Script = {}
+    for place, kinds in script.items():
+        for kind, outcomes in kinds.items():
+            if any(outcome != _NO_ERROR.get(kind) for outcome in outcomes):
+                plain = [each if isinstance(each, float) else int(each) for each in outcomes]
+                shorter.setdefault(place, {})[kind] = plain
+    return shorter

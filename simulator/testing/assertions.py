@@ -1,0 +1,82 @@
+"""Assertions for pytest, or any other runner. A failure shows the call that caused it."""
+
+from __future__ import annotations
+
+import os
+from collections.abc import Callable, Mapping
+from typing import Any
+
+from dialogsim.checking.findings import Findings
+from dialogsim.checking.running import check
+from dialogsim.checking.saving import recheck
+from dialogsim.claims import build_claims
+from dialogsim.configs.sources import Source
+from dialogsim.study import Study, load
+
+Overrides = Mapping[str, Any] | None
+
+# Every kind of error and confused turn can happen. The rates only say which call is likeliest.
+_DIFFICULT = {
+    "users": [
+        {
+            "name": "difficult",
+            "volunteer": 0.2,
+            "confused": dict.fromkeys(
+                ("silence", "mumble", "help", "repeat", "go_back", "start_over"), 0.01
+            ),
+        }
+    ],
+    "channel": {
+        **{"wrong_value": 0.1, "lost": 0.05, "misunderstood": 0.01},
+        **{"no_as_yes": 0.02, "yes_as_no": 0.02, "substituted": 0.005, "deleted": 0.005},
+    },
+}
+
+
+def properties_of(study: Source | Study, overrides: Overrides = None) -> list[str]:
+    """The names of a study's properties, to make a test of each with `parametrize`."""
+    point = load(study, overrides).only_point()
+    states = point.new_dialogue().state_names
+    return [
+        each.name for each in build_claims(point.settings, point.domain, states, point.mistakes)
+    ]
+
+
+def assert_holds(study: Source | Study, overrides: Overrides = None, **options: Any) -> Findings:
+    """Fail if `dialogsim.check`, with these options, finds a call that breaks a property."""
+    __tracebackhide__ = True
+    return _passed(check(study, overrides, **options))
+
+
+def assert_fixed(
+    study: Source | Study, counterexamples: str | os.PathLike[str], overrides: Overrides = None
+) -> Findings:
+    """Fail if a saved counterexample, or any in a folder, still breaks its property."""
+    __tracebackhide__ = True
+    return _passed(recheck(study, counterexamples, overrides))
+
+
+def check_manager(
+    manager: Callable[..., Any], domain: Source, overrides: Overrides = None, **options: Any
+) -> Findings:
+    """Fail if a manager of your own raises, or breaks a built-in property, with difficult callers.
+
+    They meet every kind of error. `overrides` change that study, and `options` are `check`'s.
+    """
+    __tracebackhide__ = True
+    study = {"domain": domain, "manager": {"python": manager}, **_DIFFICULT}
+    return _passed(check(study, overrides, **options))
+
+
+def _passed(findings: Findings) -> Findings:
+    __tracebackhide__ = True
+    lines = []
+    for name, finding in findings.properties.items():
+        if broken := finding.counterexample:
+            lines += [f"{name}: {broken.fault}", f"  {finding.verdict}"]
+            lines += [f"  wants {goal}" for goal in broken.goals]
+            for number, turn in enumerate(broken.turns, 1):
+                lines.append(f"  {number}. " + " | ".join(map(": ".join, turn.items())))
+    if lines:
+        raise AssertionError("\n".join(lines))
+    return findings
