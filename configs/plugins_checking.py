@@ -7,8 +7,9 @@ from typing import Any, NamedTuple
 from dialogsim.configs.code import find_code, is_allowed
 from dialogsim.configs.plugins import BotSettings, Pluggable
 from dialogsim.configs.schema import StudySettings
-from dialogsim.domains.acts import CALLER_KINDS, MANAGER_KINDS
+from dialogsim.domains.acts import CALLER_KINDS, MANAGER_KINDS, Kind
 from dialogsim.domains.domain import Domain
+from dialogsim.domains.intentions import split_call
 from dialogsim.domains.mistakes import Mistakes, Step
 from dialogsim.domains.wording import check_blanks
 
@@ -82,7 +83,11 @@ def _check_bot(bot: BotSettings, domain: Domain, mistakes: Mistakes) -> None:
         check_blanks(sentence, ["value", "slot", "task", *domain.slots], here)
         for text in meaning:
             general = "{slot}" in sentence or "{task}" in sentence
-            domain.intentions.read(text, MANAGER_KINDS, here, general)
+            intention = domain.intentions.read(text, MANAGER_KINDS, here, general)
+            if intention and intention.kind in (Kind.CONFIRM, Kind.ECHO, Kind.RESULT):
+                blank = f"{{{split_call(text)[1] or 'value'}}}"
+                if blank not in sentence and "{value}" not in sentence:
+                    here.add(f"{text} needs {blank} in the sentence, where the value stands")
     for text in bot.intents:
         domain.intentions.read(text, CALLER_KINDS, mistakes.at("intents", text), general=True)
     if bot.protocol != "rasa":

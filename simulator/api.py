@@ -6,7 +6,7 @@ import os
 import re
 from collections.abc import Callable, Mapping
 from pathlib import Path
-from typing import TYPE_CHECKING, Any, Literal
+from typing import TYPE_CHECKING, Any, Literal, NamedTuple
 
 from dialogsim.configs import sources
 from dialogsim.configs.schema import MOST_DIALOGUES, StudySettings
@@ -188,6 +188,22 @@ def import_sgd(schema: Folder, out: Folder, replace: bool = False) -> list[Path]
     """Write a domain file for each service of a Schema-Guided Dialogue `schema.json`."""
     domains = sgd.read_services(Path(schema))
     return write_files(Path(out), {name: to_yaml(each) for name, each in domains.items()}, replace)
+
+
+class Imported(NamedTuple):
+    path: Path
+    left_out: list[str]
+    """A line for each thing that could not be carried over."""
+
+
+def import_rasa(project: Folder, out: Folder, replace: bool = False) -> Imported:
+    """Write a domain file for the forms of a Rasa 2 or 3 project."""
+    from dialogsim.domains.rasa import read_project
+
+    document, left_out = read_project(Path(project))
+    name = re.sub(r"[^\w-]", "_", document["name"])[:100] + ".yaml"
+    [path] = write_files(Path(out), {name: to_yaml(document)}, replace)
+    return Imported(path, left_out)
 
 
 def json_schema(kind: Literal["domain", "study"]) -> dict[str, Any]:

@@ -93,6 +93,8 @@ class Client:
             reply = response.read(MOST_REPLY_BYTES + 1)
             if len(reply) > MOST_REPLY_BYTES:
                 connection.close()
+            elif response.length:
+                raise http.client.IncompleteRead(reply, response.length)
             return response.status, reply
 
 

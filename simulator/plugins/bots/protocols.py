@@ -116,11 +116,11 @@ class RasaProtocol:
             return {}
         events = tracker.get("events") if isinstance(tracker, dict) else None
         return {
-            str(event.get("name")): event["value"]
+            str(event.get("name")): str(event["value"])
             for event in (events if isinstance(events, list) else [])
             if isinstance(event, dict)
             and event.get("event") == "slot"
-            and isinstance(event.get("value"), str)
+            and isinstance(event.get("value"), str | bool)
         }
 
 

@@ -32,7 +32,7 @@ class Reading(NamedTuple):
 
 
 class ValueFinder:
-    """A bot may write a value in another letter case."""
+    """A bot may write a value in another letter case, and yes as `True`."""
 
     def __init__(self, domain: Domain) -> None:
         self.slots = list(domain.slots.values())
@@ -54,7 +54,9 @@ class ValueFinder:
         return next((index for index in found if index != NONE), NONE)
 
     def _folded(self, slot: int) -> dict[str, int]:
-        return {_fold(text): index for index, text in enumerate(self.slots[slot].values.listed)}
+        folded = {_fold(text): index for index, text in enumerate(self.slots[slot].values.listed)}
+        truths = {"true": folded.get("yes", NONE), "false": folded.get("no", NONE)}
+        return truths | folded
 
 
 class Pattern:

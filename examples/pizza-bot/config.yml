@@ -1,0 +1,10 @@
+recipe: default.v1
+assistant_id: pizza
+language: en
+pipeline:
+  - name: WhitespaceTokenizer
+  - name: CountVectorsFeaturizer
+  - name: LogisticRegressionClassifier
+  - name: RegexEntityExtractor
+policies:
+  - name: RulePolicy
