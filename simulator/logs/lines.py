@@ -2,7 +2,9 @@
 
 import dataclasses
 import functools
+import io
 import json
+import re
 from collections import Counter
 from collections.abc import Iterator
 from typing import IO, Any, cast
@@ -15,6 +17,7 @@ from dialogsim.domains.settings import FORMAT
 from dialogsim.logs.calls import Call, Hypothesis, Task, Turn, WordHypothesis
 from dialogsim.logs.problems import Problems, at, explained
 
+_ONE_A_LINE = 'write one whole call on each line, like {"turns": [...]}'
 _KEYS = {
     field.name
     for part in (Call, Task, Turn, Hypothesis, WordHypothesis)
@@ -38,14 +41,16 @@ def to_line(call: Call) -> str:
 
 
 def numbered_lines(file: IO[bytes], name: str) -> Iterator[tuple[int, str]]:
-    for number, line in enumerate(iter(lambda: file.readline(MOST_BYTES + 1), b""), 1):
+    # Bytes that are not UTF-8 are let through as surrogates, so that their line can be named.
+    text = io.TextIOWrapper(file, "utf-8-sig", "surrogateescape", newline="")
+    for number, line in enumerate(iter(lambda: text.readline(MOST_BYTES + 1), ""), 1):
         if len(line) > MOST_BYTES:
-            raise InputError(f"{name}:{number}: is longer than the limit of {MOST_BYTES:,} bytes")
-        try:
-            text = line.decode("utf-8-sig")
-        except UnicodeDecodeError:
-            raise InputError(f"{name}:{number}: is not UTF-8; save it as UTF-8 text") from None
-        yield number, text
+            raise InputError(
+                f"{name}:{number}: is longer than the limit of {MOST_BYTES:,} characters"
+            )
+        if not line.isascii() and re.search("[\udc80-\udcff]", line):
+            raise InputError(f"{name}:{number}: is not UTF-8; save it as UTF-8 text")
+        yield number, line.removeprefix("\ufeff")  # as when files are joined
 
 
 def read_lines(file: IO[bytes], name: str, problems: Problems) -> Iterator[Call]:
@@ -54,13 +59,13 @@ def read_lines(file: IO[bytes], name: str, problems: Problems) -> Iterator[Call]
         if not line.strip():
             continue
         place = f"{name}:{number}"
+        if line.rstrip() in ("[", "{"):
+            raise InputError(*problems.found, f"{place}: starts JSON of many lines; {_ONE_A_LINE}")
         try:
             yield to_call(_checked(decoder.decode(line)), place)
         except json.JSONDecodeError as error:
-            problems.add(
-                f"{place}: not valid JSON at character {error.pos + 1}: {error.msg.lower()}; "
-                "write each call whole, on one line"
-            )
+            cause = f"not valid JSON at character {error.pos + 1}: {error.msg.lower()}"
+            problems.add(f"{place}: {cause}; {_ONE_A_LINE}")
         except ValidationError as error:
             problems.add(*(at(place, *each) for each in explained(error, sorted(_KEYS))))
         except ValueError as error:
@@ -82,8 +87,8 @@ def _mapping(pairs: list[tuple[str, Any]]) -> dict[str, Any]:
 
 def _checked(record: Any) -> dict[str, Any]:
     if not isinstance(record, dict):
-        raise ValueError('expected one call on each line, like {"turns": [...]}')
-    if (version := record.pop("format", str(FORMAT))) != str(FORMAT):
+        raise ValueError(f"is not a call; {_ONE_A_LINE}")
+    if (version := record.pop("format", str(FORMAT))) not in (f"{FORMAT}", f"{FORMAT}.0"):
         raise ValueError(f"is in format {shorten(version)}, and this release reads format {FORMAT}")
     if "point" in record and "goals" in record:
         raise ValueError("is a transcript, not a log; write logs with `dialogsim log`")

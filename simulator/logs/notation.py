@@ -5,6 +5,7 @@ import json
 import re
 from collections.abc import Iterable
 
+from dialogsim.domains.acts import Kind
 from dialogsim.domains.mistakes import shorten, spelling
 from dialogsim.results.transcript import NamedAct
 
@@ -16,6 +17,9 @@ _ACT = re.compile(
     rf"""(\w[\w.\-/]*+)(?:\s*+\(((?:(?:(?<=[(=,])\s*+(?:{_QUOTED}))|[^()"])*+)\))?[\s,;&]*+"""
 )
 _NO_ACT = ("nothing", "null")
+_USUAL = {kind.name.lower() for kind in Kind} | {
+    *("another", "thanks", "bye", "hello", "ack", "more", "welcome", *_NO_ACT)
+}
 
 
 @functools.lru_cache(maxsize=100_000)  # logs repeat themselves, and equal acts can share memory
@@ -29,6 +33,11 @@ def read_acts(text: str) -> tuple[NamedAct, ...]:
                 'write them like: no inform(city="Oslo")'
             )
         kind, position = spelling(match[1]), match.end()
+        if match[2] is None and kind not in _USUAL and match[0] != text:
+            raise ValueError(
+                f"{shorten(text)} looks like words, not acts; words go in `recognised`, "
+                f"`transcription` or `prompt_words`, and an act of your own is written {kind}()"
+            )
         if kind not in _NO_ACT:
             acts += [NamedAct(kind, *pair) for pair in read_pairs(match[2] or "")] or [
                 NamedAct(kind)
@@ -53,7 +62,9 @@ def write_acts(acts: Iterable[NamedAct]) -> str:
 
 @functools.lru_cache(maxsize=100_000)
 def _written(act: NamedAct) -> str:
-    if act.subject is None or re.fullmatch(r"\w([\w .\-]*\w)?", act.subject):
+    if act.subject is None:
+        return act.kind if act.kind in _USUAL else f"{act.kind}()"
+    if re.fullmatch(r"\w([\w .\-]*\w)?", act.subject):
         return str(act)
     return str(NamedAct(act.kind, json.dumps(act.subject, ensure_ascii=False), act.value))
 

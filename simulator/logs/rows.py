@@ -48,6 +48,10 @@ class _Row:
     place: str
     cells: dict[str, Any]  # those that are not empty
 
+    @property
+    def is_turn(self) -> bool:
+        return bool(self.cells.keys() - {"call", *_OF_CALL, *_OF_TASK})
+
 
 def read_rows(file: IO[bytes], name: str, problems: Problems) -> Iterator[Call]:
     """The rows of different calls may be mixed. A `turn` column orders those of one call."""
@@ -55,19 +59,16 @@ def read_rows(file: IO[bytes], name: str, problems: Problems) -> Iterator[Call]:
     for row in _rows(file, name, problems):
         calls.setdefault(row.cells["call"], []).append(row)
     for rows in calls.values():
-        rows = _in_order(rows, problems)
+        turns = _in_order([row for row in rows if row.is_turn], problems)
+        record = _shared(rows, problems) | {"turns": [_turn(row.cells) for row in turns]}
         try:
-            yield to_call(_record(rows, problems), rows[0].place)
+            yield to_call(record, rows[0].place)
         except ValidationError as error:
-            problems.add(*(_blame(rows, *each) for each in explained(error)))
+            problems.add(*(_blame(rows, turns, *each) for each in explained(error)))
 
 
 def _rows(file: IO[bytes], name: str, problems: Problems) -> Iterator[_Row]:
-    lines = (
-        part
-        for _, line in numbered_lines(file, name)
-        for part in re.split(r"(?<=\r)(?=[^\n])", line)
-    )
+    lines = (line for _, line in numbered_lines(file, name))
     above, separator, header = _find_header(lines, name)
     columns = _columns(header, f"{name}:{above}")
     reader = csv.reader(lines, delimiter=separator, skipinitialspace=True, strict=True)
@@ -120,6 +121,11 @@ def _columns(header: list[str], place: str) -> list[str | None]:
         if name and name in columns:
             raise InputError(f"{place}: the column {shorten(typed)} is given twice; keep one")
         columns.append(name)
+    for name in columns:
+        if name and (ranked := _RANK.fullmatch(name)):
+            scored = f"{_RANKED[ranked[1]][0]}_{ranked[2]}"
+            if scored not in columns:
+                raise InputError(f"{place}: has scores for {scored!r}, but no such column")
     return columns
 
 
@@ -135,6 +141,8 @@ def _cells(typed: list[str], columns: list[str | None], decimal_comma: bool) -> 
                 raise ValueError(f"{column.removesuffix('_1')}: {error}") from None
     if "call" not in cells:
         raise ValueError("call: is empty; each row names its call")
+    if len(cells) == 1:
+        raise ValueError(f"has only {shorten(cells['call'])}; remove the row, or give its turn")
     return cells
 
 
@@ -164,7 +172,7 @@ def _in_order(rows: list[_Row], problems: Problems) -> list[_Row]:
     return [numbered[number] for number in sorted(numbered)]
 
 
-def _record(rows: list[_Row], problems: Problems) -> dict[str, Any]:
+def _shared(rows: list[_Row], problems: Problems) -> dict[str, Any]:
     """What belongs to the whole call may be on any of its rows, or on all."""
     shared: dict[str, Any] = {}
     for row, column in itertools.product(rows, (*_OF_CALL, *_OF_TASK)):
@@ -174,8 +182,7 @@ def _record(rows: list[_Row], problems: Problems) -> dict[str, Any]:
         ):
             problems.add(f"{row.place}: {column}: differs from an earlier row of the same call")
     task = {key: shared.pop(column) for column, key in _OF_TASK.items() if column in shared}
-    turns = [_turn(row.cells) for row in rows]
-    return shared | {"id": rows[0].cells["call"], "tasks": [task] if task else [], "turns": turns}
+    return shared | {"id": rows[0].cells["call"], "tasks": [task] if task else []}
 
 
 def _turn(cells: dict[str, Any]) -> dict[str, Any]:
@@ -189,10 +196,10 @@ def _turn(cells: dict[str, Any]) -> dict[str, Any]:
     return turn | {name: [items[rank] for rank in sorted(items)] for name, items in lists.items()}
 
 
-def _blame(rows: list[_Row], path: tuple[Step, ...], problem: str) -> str:
+def _blame(rows: list[_Row], turns: list[_Row], path: tuple[Step, ...], problem: str) -> str:
     if path[0] == "turns" and len(path) > 1:
         named = [
             step for step in path[2:] if isinstance(step, str) and step not in ("acts", "words")
         ]
-        return at(rows[int(path[1])].place, named, problem)
+        return at(turns[int(path[1])].place, named, problem)
     return at(next((row for row in rows if path[0] in row.cells), rows[0]).place, path, problem)
