@@ -2,13 +2,15 @@
 
 from __future__ import annotations
 
+import copy
 from collections.abc import Iterable, Mapping
+from enum import IntEnum
 
 from dialogsim.agents.dice import Dice, Odds
 from dialogsim.agents.prompt import State
 from dialogsim.domains.acts import NONE, Acts, Kind
 from dialogsim.domains.mistakes import Mistakes
-from dialogsim.domains.networks import ChoicePoint, Option
+from dialogsim.domains.networks import ChoicePoint, Option, Syntax
 from dialogsim.domains.parts import part
 from dialogsim.domains.tables import Slot
 
@@ -28,6 +30,13 @@ class OddsByState:
             if self.states[position] == state.index:
                 return self.special[position]
         return self.usual
+
+    def within(self, situation: int, state: State) -> Odds:
+        """A caller's situation in a search comes before the manager's state."""
+        for position in range(len(self.states) if situation > 0 else 0):
+            if self.states[position] == -situation:
+                return self.special[position]
+        return self.at(state)
 
 
 @part
@@ -61,6 +70,15 @@ class Places:
             if state not in self.named.setdefault(state.name, []):
                 self.named[state.name].append(state)
 
+    def with_situations(self, situations: Iterable[IntEnum]) -> Places:
+        """For callers. A situation is like a state with no syntax, and is numbered below zero."""
+        places, unnamed = copy.copy(self), Syntax("", [], frozenset())
+        places.named = dict(self.named)
+        for each in situations:
+            name = each.name.lower()
+            places.named[name] = [*self.named.get(name, []), State(name, -each, unnamed)]
+        return places
+
     def check(self, names: Iterable[str], mistakes: Mistakes) -> None:
         for name in names:
             mistakes.at(name).look_up(name, self.named, "state or syntax")
@@ -71,7 +89,7 @@ class Places:
 
 def back_off(state: State | None) -> list[str]:
     """The names under which a state's settings are sought, from the general to the particular."""
-    return list(dict.fromkeys([state.syntax.name, state.name])) if state else []
+    return list(filter(None, dict.fromkeys([state.syntax.name, state.name]))) if state else []
 
 
 def domain_chances(point: ChoicePoint, state: State | None) -> list[float]:

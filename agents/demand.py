@@ -4,8 +4,9 @@ from __future__ import annotations
 
 from dialogsim.agents.dice import Dice
 from dialogsim.agents.goals import Goal, Goals, Urge
+from dialogsim.agents.wishes import Wishes
 from dialogsim.configs.users import ScenarioSettings
-from dialogsim.domains.acts import NONE
+from dialogsim.domains.acts import NONE, Acts
 from dialogsim.domains.chances import shares_of
 from dialogsim.domains.domain import Domain
 from dialogsim.domains.mistakes import Mistakes, shorten
@@ -21,9 +22,13 @@ class Request:
 
     task: Task
     fixed: list[SlotValue]
+    wishes: Wishes
 
     def draw(self, goals: Goals, dice: Dice) -> None:
         goal = goals.add(self.task)
+        if self.task.is_search():
+            self.wishes.draw(goal, self.fixed, dice)
+            return
         while not self.try_to_draw(goal, dice):
             pass
 
@@ -98,7 +103,9 @@ def build_demand(
     domain: Domain, scenarios: list[ScenarioSettings], dice: Dice, mistakes: Mistakes
 ) -> Demand:
     def drawn(task: Task) -> Request:
-        return _possible(Request(task, []), domain, domain.mistakes.at("tasks", task.name))
+        return _possible(
+            Request(task, [], _wishes(domain)), domain, domain.mistakes.at("tasks", task.name)
+        )
 
     counts = {count: chance for count, chance in domain.settings.tasks_per_call.items() if chance}
     return Demand(
@@ -131,13 +138,18 @@ def _requests(scenario: ScenarioSettings, domain: Domain, mistakes: Mistakes) ->
             for key, text in values.items()
             if (slot := here.at(key).look_up(key, own, f"slot of {name} called"))
         ]
-        requests.append(_possible(Request(task, fixed), domain, here))
+        requests.append(_possible(Request(task, fixed, _wishes(domain)), domain, here))
     return requests
+
+
+def _wishes(domain: Domain) -> Wishes:
+    room = len(domain.catalogue.columns)
+    return Wishes(domain.catalogue, Acts.with_room(room), Acts.with_room(room))
 
 
 def _possible(request: Request, domain: Domain, mistakes: Mistakes) -> Request:
     """Goals are drawn until they are possible, so that must not take for ever."""
-    if request.task.constraints or request.fixed:
+    if (request.task.constraints or request.fixed) and not request.task.is_search():
         goal = Goals.with_room(1, len(domain.slots)).add(request.task)
         dice = Dice.for_stream(0, 0)
         if not any(request.try_to_draw(goal, dice) for _ in range(TRIAL_DRAWS)):

@@ -5,7 +5,9 @@ from __future__ import annotations
 from enum import IntEnum
 
 from dialogsim.agents.prompt import Prompt
-from dialogsim.domains.acts import NONE, Kind
+from dialogsim.agents.quest import Fact, Quest
+from dialogsim.domains.acts import NONE, Acts, Kind
+from dialogsim.domains.catalogue import NO_CATALOGUE, Catalogue
 from dialogsim.domains.parts import part
 from dialogsim.domains.tables import NO_TASK, Task, TaskKind
 
@@ -36,6 +38,7 @@ class Detail:
 @part
 class Goal:
     details: list[Detail]  # one for each slot of the domain; only the task's have values
+    quest: Quest
     task: Task = NO_TASK
     progress: Progress = Progress.OPEN
     announced: bool = False
@@ -51,6 +54,13 @@ class Goal:
 
     def fact(self, fact: int, subject: int) -> float:
         return float(self.details[subject].value)
+
+    def list_wishes(self, wishes: Acts) -> None:
+        wishes.clear()
+        for slot in self.task.slot_indexes:
+            detail = self.details[slot]
+            cares = self.quest.catalogue.constrains(slot, detail.value)
+            wishes.add_if(cares, Kind.INFORM, slot, detail.value)
 
     def begin(self, task: Task) -> None:
         if task.index != self.task.index:
@@ -77,13 +87,18 @@ class Goals:
     storage: list[Goal]
     no_goal: Goal
     current: Goal
+    wishes: Acts  # room to list one goal's
     size: int = 0
     out_of_scope: bool = False
 
     @staticmethod
-    def with_room(goals: int, slots: int) -> Goals:
-        no_goal, *storage = (Goal([Detail() for _ in range(slots)]) for _ in range(goals + 1))
-        return Goals(storage, no_goal, no_goal)
+    def with_room(goals: int, slots: int, catalogue: Catalogue = NO_CATALOGUE) -> Goals:
+        def new_goal() -> Goal:
+            quest = Quest(catalogue, [Fact() for _ in catalogue.columns])
+            return Goal([Detail() for _ in range(slots)], quest)
+
+        no_goal, wishes = new_goal(), Acts.with_room(len(catalogue.columns))
+        return Goals([new_goal() for _ in range(goals)], no_goal, no_goal, wishes)
 
     def all(self) -> list[Goal]:
         return self.storage[: self.size]

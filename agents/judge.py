@@ -36,6 +36,8 @@ class Judge:
                 task = self.tasks[news[position].subject]
                 self.settle(task, news[position + 1 : position + 1 + len(task.slots)])
         self.goals.attend(prompt)
+        if prompt.tells.size > 0 and self.goals.current.task.is_search():
+            self.goals.current.quest.hear(prompt.tells, self.goals.current.task.search)
         wrong = 0
         for check in prompt.checks.all():
             truth = self.goals.current.details[check.subject].value
@@ -60,6 +62,8 @@ class Judge:
             if self.fulfils(goal, task, results):
                 self.close(goal, Progress.ACHIEVED)
                 return
+        if task.is_search() and self.goals.current.task.is_search():
+            self.goals.current.quest.turn_to(NONE)
         if task.kind == TaskKind.TRANSACTION:
             self.wrong_transaction = True
             meant = self.goals.for_task(task)
@@ -71,9 +75,18 @@ class Judge:
 
     def fulfils(self, goal: Goal, task: Task, results: list[Act]) -> bool:
         right = goal.task.index == task.index and goal.progress == Progress.OPEN
+        if task.is_search():
+            return right and self.has_found(goal)
         for result in results:
             right &= goal.details[result.subject].value == result.value
         return right
+
+    def has_found(self, goal: Goal) -> bool:
+        """Whether the entry on offer meets the goal as it now stands, and its details were told."""
+        quest = goal.quest
+        goal.list_wishes(self.goals.wishes)
+        fits = quest.entry != NONE and quest.catalogue.fits(quest.entry, self.goals.wishes)
+        return fits and quest.has_details(goal.task.search)
 
     def close(self, goal: Goal, progress: Progress) -> None:
         goal.progress = progress
@@ -81,6 +94,9 @@ class Judge:
         self.turns_accounted = self.turns
 
     def conclude(self) -> None:
+        goal = self.goals.current
+        if goal.task.is_search() and goal.is_wanted() and self.has_found(goal):
+            self.close(goal, Progress.ACHIEVED)
         self.success = not (self.wrong_transaction or self.wants_more())
         self.efficiency = self.slots_needed / self.slots_sent if self.slots_sent > 0 else 1.0
 

@@ -42,6 +42,7 @@ class Prompt:
     lead: Act  # about the task, or about what comes next; may be NOTHING
     checks: Acts
     asks: Acts
+    tells: Acts  # in a search: an offer and its details, or that nothing was found
     state: State
     task: Task = NO_TASK  # the one that the manager has in hand
     keypad: bool = False
@@ -53,14 +54,16 @@ class Prompt:
         self.lead.become(Kind.NOTHING, NONE, NONE)
         self.checks.clear()
         self.asks.clear()
+        self.tells.clear()
         self.keypad = False
 
     def copy_question(self, other: Prompt) -> None:
         self.lead.become(other.lead.kind, other.lead.subject, other.lead.value)
         self.checks.copy_from(other.checks)
         self.asks.copy_from(other.asks)
+        self.tells.copy_from(other.tells)
         self.state, self.task = other.state, other.task
 
     def question(self) -> list[Act]:
         lead = [self.lead] if self.lead.kind != Kind.NOTHING else []
-        return [*lead, *self.checks.all(), *self.asks.all()]
+        return [*lead, *self.tells.all(), *self.checks.all(), *self.asks.all()]

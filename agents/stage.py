@@ -6,6 +6,7 @@ from dataclasses import dataclass, field
 from dialogsim.agents.choices import OddsByState, Places, domain_odds
 from dialogsim.agents.goals import Goals
 from dialogsim.agents.traits import Traits
+from dialogsim.agents.users.searcher import Situation
 from dialogsim.configs.analysis import ErrorScaleSettings
 from dialogsim.domains.acts import Acts
 from dialogsim.domains.domain import Domain
@@ -38,6 +39,10 @@ class Stage:
     @functools.cached_property
     def domain_odds(self) -> list[OddsByState]:
         return [domain_odds(point, self.places) for point in self.domain.points.values()]
+
+    @functools.cached_property
+    def callers_places(self) -> Places:
+        return self.places.with_situations(list(Situation)[1:] if self.domain.searches else [])
 
     def new_utterance(self) -> Acts:
         return Acts.with_room(self.domain.longest_utterance)

@@ -55,9 +55,12 @@ class ChannelSettings(Pluggable, RateSettings):
     """The chance that an intention is heard as another of its group, evenly."""
     deleted: Chance = 0.0
     """The chance that an intention is not heard."""
+    inserted: Chance = 0.0
+    """The chance that an utterance gains an intention that its syntax has, evenly."""
     substitutions: Substitutions = Field(default_factory=dict)
     """For an intention, the chance of each substitute, or of `nothing`. It replaces `substituted`
-    and `deleted` for that intention."""
+    and `deleted` for that intention. The row for `nothing` gives insertions. The path of a CSV file
+    gives a confusion matrix."""
     within: dict[Name, Substitutions] = Field(default_factory=dict, alias="in")
     """`substitutions` in particular states or syntaxes."""
     keypad: Chance = 0.0

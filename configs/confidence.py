@@ -92,6 +92,15 @@ class ThresholdSettings(Settings):
     """A value with this much confidence needs no confirmation. If absent, none has enough."""
 
 
+class OverlookSettings(Settings):
+    """How often a value that is heard leaves the manager's belief as it was."""
+
+    first: Chance = 0.0
+    """When the slot has no value."""
+    change: Chance = 0.0
+    """When it has another."""
+
+
 class ClarifySettings(Settings):
     """The clarification expert."""
 

@@ -8,12 +8,14 @@ from pydantic import Field
 
 from dialogsim.configs.confidence import (
     ClarifySettings,
+    OverlookSettings,
     ThresholdSettings,
     Tracker,
     TrackerSettings,
 )
 from dialogsim.configs.plugins import Bot, Pluggable
 from dialogsim.domains.mistakes import advice, shorten, spelling
+from dialogsim.domains.schema import MOST_ENTRIES
 from dialogsim.domains.settings import (
     Chance,
     Limit,
@@ -55,6 +57,10 @@ def _how_many(*words: str, least: int) -> Any:
     return shorthand(read, Literal[words] | int)
 
 
+def _expand_to(typed: Any) -> Any:
+    return {typed: 1} if isinstance(typed, str | int) else typed
+
+
 class TransitionSettings(Settings):
     """A way out of a state."""
 
@@ -62,8 +68,10 @@ class TransitionSettings(Settings):
     """Its guard. The first transition whose guard holds is taken."""
     do: Names = Field(default_factory=list)
     """Actions, in order."""
-    to: Name
-    """The next state."""
+    to: Annotated[dict[Name, Chance], shorthand(_expand_to, dict[Name, Chance] | Name)] = Field(
+        min_length=1
+    )
+    """The next state, or a probability for each of several."""
 
 
 def _expand_next(typed: Any) -> Any:
@@ -79,8 +87,8 @@ class StateSettings(Settings):
     """A state of a flow. One without a prompt only routes the call onward."""
 
     prompt: Names = Field(default_factory=list)
-    """What it says: `ask(slot)`, `confirm(slot)`, `echo(slot)`, `ask_task`, `confirm_task` or
-    `anything_else`."""
+    """What it says: `ask(slot)`, `confirm(slot)`, `echo(slot)`, `ask_task`, `confirm_task`,
+    `anything_else`, `welcome` or `offer`."""
     say: str | None = None
     """The prompt's words, for transcripts. `{slot}` stands for a slot's value."""
     task: Name | None = None
@@ -153,6 +161,8 @@ class ManagerSettings(Pluggable):
     anything_else: bool | None = None
     """Frame: whether it offers another task after each. If absent, it does when the domain has
     several or a caller can bring several."""
+    offer_within: Annotated[int, between(0, MOST_ENTRIES)] = 1
+    """Frame: in a search, it stops asking and makes an offer once no more entries than this fit."""
     flow: FlowSettings | None = None
     """A finite-state flow, in place of the frame."""
     bot: Bot | None = None
@@ -177,6 +187,8 @@ class ManagerSettings(Pluggable):
     """How beliefs about slots follow what is heard."""
     thresholds: ThresholdSettings = Field(default_factory=ThresholdSettings)
     """The confidence at which it rejects, and at which it accepts without confirming."""
+    overlooks: OverlookSettings = Field(default_factory=OverlookSettings)
+    """The chances of not acting on a value that it has heard, as `fit` finds in real systems."""
     clarify: ClarifySettings | None = None
     """A clarification expert. `{}` gives the usual one."""
 
@@ -184,11 +196,11 @@ class ManagerSettings(Pluggable):
     def weighs_confidence(self) -> bool:
         states = self.flow.states.values() if self.flow else []
         guards = [way.condition or "" for state in states for way in state.next]
-        aids = self.changed(["tracker", "thresholds", "clarify"])
+        aids = self.changed(["tracker", "thresholds", "overlooks", "clarify"])
         return bool(aids) or any("confidence" in guard.lower() for guard in guards)
 
 
 FRAME_ONLY = (
     *("ask", "confirm", "confirmation", "verify", "initiative"),
-    *("order", "script", "anything_else"),
+    *("order", "script", "anything_else", "offer_within"),
 )

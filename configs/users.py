@@ -60,6 +60,11 @@ class ChoiceSettings(Settings):
     chance for each kind."""
     choices: dict[Name, dict[Name, Chance]] = Field(default_factory=dict)
     """For a choice point, chances of its options that replace the domain's."""
+    omits: dict[Name, Chance] = Field(default_factory=dict)
+    """For an optional choice point, the chance of saying nothing there though something is due."""
+    needless: dict[Name, Chance] = Field(default_factory=dict)
+    """For an optional choice point, the chance of saying something that is not called for, such as
+    a value that it has given already."""
 
 
 class UserSettings(Pluggable, ChoiceSettings):
@@ -72,7 +77,8 @@ class UserSettings(Pluggable, ChoiceSettings):
     model: Annotated[Model, keyword(Model)] = "goal-directed"
     """A `bigram` caller ignores its goal and picks options by their chances alone."""
     within: dict[Name, ChoiceSettings] = Field(default_factory=dict, alias="in")
-    """`confused` and `choices` in particular states or syntaxes."""
+    """`confused`, `choices`, `omits` and `needless` in particular states or syntaxes, or situations
+    of a search."""
     reply: Annotated[Reply, keyword(Reply)] = "all"
     """How many of the asked slots it gives: `all`, `one`, or a random non-empty `part`."""
     volunteer: Chance | None = None
@@ -83,6 +89,8 @@ class UserSettings(Pluggable, ChoiceSettings):
     combine: Chance | None = None
     """The chance of adding its next task to an utterance, where the syntax allows. If absent, the
     domain's, or 0.5."""
+    another: Chance = 0.0
+    """The chance, in a search, of asking for another entry than the first that would do."""
     attention: Limit = None
     """How many confirmations and questions it takes in from one prompt. It misses the rest."""
     false_denial: Chance = 0.0
@@ -105,7 +113,10 @@ class UserSettings(Pluggable, ChoiceSettings):
     """The chance, on each turn, of asking for an operator."""
 
 
-GOAL_DIRECTED_ONLY = ("reply", "attention", "false_denial", "recovery", "out_of_scope")
+GOAL_DIRECTED_ONLY = (
+    *("reply", "attention", "false_denial", "recovery", "out_of_scope"),
+    *("another", "omits", "needless"),
+)
 
 
 def _expand_request(typed: Any) -> Any:

@@ -21,48 +21,62 @@ class Kind(IntEnum):
     ALSO = 3  # names a second task; the acts after it are about that task
     YES = 4
     NO = 5
+    REQUEST = 6  # a detail of the entry on offer
+    ANOTHER = 7
+    THANKS = 8
+    BYE = 9
 
     # A caller's commands, which every syntax allows, alone.
-    SILENCE = 6
-    MUMBLE = 7
-    HELP = 8
-    REPEAT = 9
-    CANCEL = 10
-    GO_BACK = 11
-    START_OVER = 12
-    OPERATOR = 13
-    OUT_OF_SCOPE = 14
-    HANG_UP = 15
+    SILENCE = 10
+    MUMBLE = 11
+    HELP = 12
+    REPEAT = 13
+    CANCEL = 14
+    GO_BACK = 15
+    START_OVER = 16
+    OPERATOR = 17
+    OUT_OF_SCOPE = 18
+    HANG_UP = 19
 
     # A manager's questions.
-    ASK = 16
-    CONFIRM = 17
-    ECHO = 18  # implicit confirmation of a value
-    ASK_TASK = 19
-    CONFIRM_TASK = 20
-    TOPIC = 21  # implicit confirmation of the task
-    ANYTHING_ELSE = 22
+    ASK = 20
+    CONFIRM = 21
+    ECHO = 22  # implicit confirmation of a value
+    ASK_TASK = 23
+    CONFIRM_TASK = 24
+    TOPIC = 25  # implicit confirmation of the task
+    ANYTHING_ELSE = 26
+    WELCOME = 27  # an open question about the task in hand
 
     # A manager's news.
-    DONE = 23  # followed by one RESULT for each of the task's slots
-    RESULT = 24
-    REJECTED = 25
-    IMPOSSIBLE = 26
-    UNAVAILABLE = 27
-    NO_INPUT = 28
-    NO_MATCH = 29
-    EXPLAIN = 30
-    KEYPAD = 31
-    GOODBYE = 32
-    HAND_OVER = 33
-    REPHRASE = 34
-    NOT_COVERED = 35
+    DONE = 28  # followed by one RESULT for each of the task's slots
+    RESULT = 29
+    REJECTED = 30
+    IMPOSSIBLE = 31
+    UNAVAILABLE = 32
+    NO_INPUT = 33
+    NO_MATCH = 34
+    EXPLAIN = 35
+    KEYPAD = 36
+    GOODBYE = 37
+    HAND_OVER = 38
+    REPHRASE = 39
+    NOT_COVERED = 40
+
+    # What a search comes to, which is a question too.
+    OFFER = 41  # followed by a RESULT for each thing that is told about the entry
+    NOT_FOUND = 42  # one for each value that was looked for
+    NO_OTHER = 43
 
 
 CALLER_KINDS = [kind for kind in Kind if Kind.INFORM <= kind <= Kind.HANG_UP]
 COMMANDS = [kind for kind in CALLER_KINDS if kind >= Kind.SILENCE]
 MANAGER_KINDS = [kind for kind in Kind if kind >= Kind.ASK]
-ABOUT_A_SLOT = {Kind.INFORM, Kind.ASK, Kind.CONFIRM, Kind.ECHO, Kind.RESULT, Kind.NOT_COVERED}
+SEARCH_KINDS = [kind for kind in Kind if Kind.REQUEST <= kind <= Kind.BYE]
+ABOUT_A_SLOT = {
+    *(Kind.INFORM, Kind.REQUEST, Kind.ASK, Kind.CONFIRM, Kind.ECHO),
+    *(Kind.RESULT, Kind.NOT_COVERED, Kind.OFFER, Kind.NOT_FOUND),
+}
 ABOUT_A_TASK = {
     *(Kind.TASK, Kind.ALSO, Kind.CONFIRM_TASK, Kind.TOPIC),
     *(Kind.DONE, Kind.REJECTED, Kind.IMPOSSIBLE, Kind.UNAVAILABLE),

@@ -2,7 +2,8 @@
 
 from typing import Any
 
-from dialogsim.domains.schema import DomainSettings, OptionSettings
+from dialogsim.domains.schema import DomainSettings, OptionSettings, slots_in
+from dialogsim.domains.searches import searches_of
 
 ASK_TASK, ANYTHING_ELSE, ANY_SLOT = "ask_task", "anything_else", "any_slot"
 SYNTAX_NAMES = (ASK_TASK, ANYTHING_ELSE, ANY_SLOT)
@@ -40,11 +41,24 @@ def derive(settings: DomainSettings) -> tuple[Points, dict[str, list[str]]]:
         "next_task": services | {"nothing": _then()},
     }
     syntaxes = {name: ["yes_or_no", *details[name]] for name in settings.tasks}
-    return points, syntaxes | {
+    for name, task in searches_of(settings).items():
+        requests = [f"request_{slot}" for slot in slots_in(task.details)]
+        syntaxes[name] = ["yes_or_no", "another", *slots[name], *requests, "bye", "thanks"]
+    return points | search_points(settings), syntaxes | {
         ASK_TASK: ["which_task"],
         ANYTHING_ELSE: ["more_or_not"],
         ANY_SLOT: ["yes_or_no", *settings.slots],
     }
+
+
+def search_points(settings: DomainSettings) -> Points:
+    searches = searches_of(settings).values()
+    options = {word: word for word in ("another", "bye", "thanks") if searches} | {
+        f"request_{slot}": f"request({slot})"
+        for task in searches
+        for slot in slots_in(task.details)
+    }
+    return {name: {option: _then(), "nothing": _then()} for name, option in options.items()}
 
 
 def _then(*points: str) -> OptionSettings:

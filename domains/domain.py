@@ -8,11 +8,13 @@ from typing import Any
 
 from dialogsim.domains import derived
 from dialogsim.domains.acts import CALLER_KINDS, Kind
+from dialogsim.domains.catalogue import Catalogue
 from dialogsim.domains.chances import shares_of
 from dialogsim.domains.intentions import Intention, Intentions
 from dialogsim.domains.mistakes import Mistakes
 from dialogsim.domains.networks import Agenda, ChoicePoint, Syntax
 from dialogsim.domains.schema import DomainSettings
+from dialogsim.domains.searches import build_catalogue, with_database_slots
 from dialogsim.domains.syntaxes import NetworkBuilder
 from dialogsim.domains.tables import Slot, Task, TaskKind
 from dialogsim.domains.tasks import build_slots, build_tasks
@@ -32,6 +34,7 @@ class Domain:
     syntaxes: dict[str, Syntax]
     groups: list[list[Intention]]  # the written ones
     wording: Wording
+    catalogue: Catalogue
     mistakes: Mistakes  # for what only a study can find wrong with it
 
     @property
@@ -42,6 +45,10 @@ class Domain:
     @property
     def identifications(self) -> list[Task]:
         return [task for task in self.tasks.values() if task.kind == TaskKind.IDENTIFICATION]
+
+    @property
+    def searches(self) -> list[Task]:
+        return [task for task in self.tasks.values() if task.kind == TaskKind.SEARCH]
 
     @property
     def slots_in_use(self) -> list[str]:
@@ -55,7 +62,7 @@ class Domain:
     @property
     def longest_utterance(self) -> int:
         """In each of two tasks, every slot can come as a substitute and as a stray value."""
-        return 4 * len(self.slots) + len(self.tasks) + 4
+        return 4 * len(self.slots) + len(self.tasks) + 8
 
     def new_agenda(self) -> Agenda:
         """An agenda with room for the longest walk through any syntax."""
@@ -71,7 +78,7 @@ class Domain:
 
 
 def build_domain(document: Any, mistakes: Mistakes) -> Domain:
-    settings = DomainSettings.read(document, mistakes)
+    settings = with_database_slots(DomainSettings.read(document, mistakes), mistakes)
     _check_names(settings, mistakes)
     slots = build_slots(settings, mistakes)
     tasks = build_tasks(settings, slots, mistakes)
@@ -79,13 +86,17 @@ def build_domain(document: Any, mistakes: Mistakes) -> Domain:
     points, syntaxes = NetworkBuilder(settings, intentions, mistakes).build()
     groups = _read_groups(settings, intentions, mistakes.at("groups"))
     wording = Wording(settings.wording, intentions, mistakes.at("wording"))
-    domain = Domain(settings, slots, tasks, intentions, points, syntaxes, groups, wording, mistakes)
+    catalogue = build_catalogue(settings, slots)
+    domain = Domain(
+        settings, slots, tasks, intentions, points, syntaxes, groups, wording, catalogue, mistakes
+    )
     _check_calls(domain, mistakes)
     return domain
 
 
 def _check_names(settings: DomainSettings, mistakes: Mistakes) -> None:
     reserved_points = {*derived.POINT_NAMES, *(f"after_{task}" for task in settings.tasks)}
+    reserved_points |= set(derived.search_points(settings))
     for section, names, reserved in (
         ("slots", settings.slots, reserved_points),
         ("tasks", settings.tasks, set(derived.SYNTAX_NAMES)),
@@ -120,10 +131,14 @@ def _check_calls(domain: Domain, mistakes: Mistakes) -> None:
     settings = domain.settings
     services = {task.name: task for task in domain.services}
     if not any(settings.tasks[name].frequency for name in services):
-        mistakes.at("tasks").add("needs a transaction or an enquiry with a frequency above 0")
+        mistakes.at("tasks").add(
+            "needs a transaction, an enquiry or a search with a frequency above 0"
+        )
     for name, task in settings.tasks.items():
         here = mistakes.at("tasks", name, "together_with")
         here.look_up_all(task.together_with, services, "transaction or enquiry")
+        if any(other.name in task.together_with for other in domain.searches):
+            here.add("a search comes alone; remove it")
         if task.together_with and name not in services:
             here.add("an identification comes alone; remove this")
     owners = {slot: task for task in domain.identifications for slot in task.slots}

@@ -2,9 +2,10 @@
 
 from __future__ import annotations
 
+from collections.abc import Callable
 from typing import Annotated, Any, Literal
 
-from pydantic import Field
+from pydantic import Field, TypeAdapter, WrapValidator
 
 from dialogsim.domains.mistakes import is_left_out
 from dialogsim.domains.settings import (
@@ -25,8 +26,9 @@ MOST_TASKS = 500
 MOST_VALUES = 10**15
 MOST_CHOICE_POINTS = 2_000
 MOST_TASKS_PER_CALL = 50
+MOST_ENTRIES = 50_000
 
-TaskKindName = Literal["transaction", "enquiry", "identification"]
+TaskKindName = Literal["transaction", "enquiry", "identification", "search"]
 TaskCount = Annotated[int, between(1, MOST_TASKS_PER_CALL)]
 
 
@@ -44,8 +46,10 @@ class SlotSettings(Settings):
 
     description: str = ""
     """A line about it, for people."""
-    values: list[Name] = Field(default_factory=list)
-    """Its values, as text."""
+    values: Annotated[
+        list[Name], shorthand(lambda typed: typed, list[Name] | dict[str, Weight])
+    ] = Field(default_factory=list)
+    """Its values, as text: a list, or a mapping to their weights."""
     weights: list[Weight] | None = None
     """How often callers want each listed value. Evenly, if absent."""
     size: Annotated[int, between(1, MOST_VALUES)] | None = None
@@ -68,6 +72,35 @@ def _expand_slot(typed: Any) -> Any:
     return typed
 
 
+class SlotSetSettings(Settings):
+    """Slots that come together."""
+
+    slots: Names = Field(default_factory=list)
+    """The slots."""
+    share: Chance | None = None
+    """The share of callers with just these. Sets without one share what is left."""
+
+
+def _expand_slot_sets(typed: Any, handler: Callable[[Any], Any]) -> Any:
+    """The shape decides, so that a mistake is reported for that shape alone."""
+    listed = [typed] if isinstance(typed, str) else typed
+    if isinstance(listed, list) and all(isinstance(each, str) for each in listed):
+        listed = dict.fromkeys(listed, 0.5)
+    shape = list[SlotSetSettings] if isinstance(listed, list) else dict[Name, Chance]
+    return TypeAdapter(shape).validate_python(listed)
+
+
+SlotSets = dict[Name, Chance] | list[SlotSetSettings]
+_SlotSets = Annotated[
+    SlotSets, WrapValidator(_expand_slot_sets, json_schema_input_type=SlotSets | Names)
+]
+
+
+def slots_in(sets: SlotSets) -> list[str]:
+    listed = sets if isinstance(sets, dict) else (slot for each in sets for slot in each.slots)
+    return list(dict.fromkeys(listed))
+
+
 class TaskSettings(Settings):
     """Something that a caller wants done."""
 
@@ -82,12 +115,25 @@ class TaskSettings(Settings):
     frequency: Weight = 1.0
     """How often it is wanted, relative to the other tasks."""
     kind: Annotated[TaskKindName, keyword(TaskKindName)] = "transaction"
-    """A `transaction` changes the world, an `enquiry` only informs, and an `identification` comes
-    first and is checked by the back end."""
+    """A `transaction` changes the world, an `enquiry` only informs, an `identification` comes
+    first and is checked by the back end, and a `search` looks an entry up in the database."""
     constraints: Names = Field(default_factory=list)
     """Conditions that its slots must meet, such as `from != to`."""
     together_with: Names = Field(default_factory=list)
     """Tasks that a caller may add to this one in the same utterance."""
+    offers: Name = "name"
+    """Search: the column that names an entry."""
+    wishes: _SlotSets = Field(default_factory=dict)
+    """Search: the slots that a caller cares about. A chance for each, or a list of sets. If absent,
+    all."""
+    details: _SlotSets = Field(default_factory=dict)
+    """Search: the columns that a caller asks for. A chance for each, or a list of sets. Names alone
+    have the chance 0.5."""
+    unmatched: dict[Name, Chance] = Field(default_factory=dict)
+    """Search: for a slot, the chance that a caller who cares about it first wants a value that
+    matches nothing."""
+    popularity: Name | None = None
+    """Search: a column of weights, for how often callers' wishes are those of each entry."""
 
 
 class OptionSettings(Settings):
@@ -132,6 +178,10 @@ class DomainSettings(FileSettings):
     """The slots, by name. A list alone gives a slot's values."""
     tasks: dict[Name, TaskSettings] = Field(min_length=1, max_length=MOST_TASKS)
     """The tasks, by name."""
+    database: Annotated[
+        list[dict[Name, str]], shorthand(lambda typed: typed, list[dict[str, Any]] | str)
+    ] = Field(default_factory=list, max_length=MOST_ENTRIES)
+    """The entries that searches look up: the path of a CSV or JSON file, or a list."""
     constraints: Names = Field(default_factory=list)
     """Conditions for every task that has the slots they name."""
     tasks_per_call: Annotated[

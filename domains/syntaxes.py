@@ -5,7 +5,7 @@ from collections.abc import Iterable
 import networkx
 
 from dialogsim.domains import derived
-from dialogsim.domains.acts import NONE, Act, Kind
+from dialogsim.domains.acts import NONE, SEARCH_KINDS, Act, Kind
 from dialogsim.domains.chances import complete
 from dialogsim.domains.graphs import circle_in, reached_from
 from dialogsim.domains.intentions import NO, NOTHING, YES, Intention, Intentions
@@ -14,7 +14,7 @@ from dialogsim.domains.networks import ChoicePoint, Option, Syntax
 from dialogsim.domains.schema import DomainSettings, OptionSettings
 from dialogsim.domains.tables import Task
 
-OPTION_KINDS = (Kind.INFORM, Kind.TASK, Kind.ALSO, Kind.YES, Kind.NO, Kind.NOTHING)
+OPTION_KINDS = (Kind.INFORM, Kind.TASK, Kind.ALSO, Kind.YES, Kind.NO, *SEARCH_KINDS, Kind.NOTHING)
 MOST_NESTING = 50
 
 

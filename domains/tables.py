@@ -62,10 +62,36 @@ class SlotValue:
     value: int
 
 
+@part
+class Selection:
+    """A random set of slots: one of some given sets, or else each slot by its own chance."""
+
+    slots: list[int]
+    chances: list[float]
+    sets: list[list[int]]
+    shares: list[float]
+
+
+@part
+class Search:
+    """What makes a task a search."""
+
+    name_slot: int
+    wishes: Selection
+    details: Selection
+    unmatched: list[float]  # for each of the task's slots
+    entries: Slot  # as if they were a slot's values, weighted by their popularity
+
+
+_NO_SLOTS = Selection([], [], [], [])
+NO_SEARCH = Search(NONE, _NO_SLOTS, _NO_SLOTS, [], Slot("", Values((), 1), NONE, 1, []))
+
+
 class TaskKind(IntEnum):
     TRANSACTION = 0
     ENQUIRY = 1
     IDENTIFICATION = 2
+    SEARCH = 3
 
 
 @part
@@ -79,6 +105,10 @@ class Task:
     keeps_default: float
     dependencies: list[Dependency]  # each after those that settle its source
     constraints: list[Constraint]
+    search: Search = NO_SEARCH
+
+    def is_search(self) -> bool:
+        return self.kind == TaskKind.SEARCH
 
 
 NO_TASK = Task("", NONE, TaskKind.ENQUIRY, [], [], [], 0.0, [], [])

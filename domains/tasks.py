@@ -11,6 +11,7 @@ from dialogsim.domains.conditions import VALUE, Condition
 from dialogsim.domains.graphs import circle_in
 from dialogsim.domains.mistakes import Mistakes, shorten
 from dialogsim.domains.schema import DomainSettings, SlotSettings, TaskSettings
+from dialogsim.domains.searches import build_search
 from dialogsim.domains.tables import Constraint, Dependency, Slot, SlotValue, Task, TaskKind
 from dialogsim.domains.values import Values
 
@@ -35,6 +36,8 @@ def build_tasks(
     for index, (name, task) in enumerate(settings.tasks.items()):
         here = mistakes.at("tasks", name)
         tasks[name] = built = _build_task(name, index, task, slots, dependencies, here)
+        if task.kind == "search":
+            built.search = build_search(task, settings, slots, here)
         for position, text in enumerate(task.constraints):
             line = here.at("constraints", position)
             if not _constrain(built, parse_condition(text, vocabulary, line)):
@@ -130,7 +133,7 @@ def _build_task(
 def _constrain(task: Task, condition: Condition) -> bool:
     """Add the constraint, if the task has its slots."""
     involved = set(condition.subjects(VALUE))
-    if not involved.issubset(task.slot_indexes):
+    if task.kind == TaskKind.SEARCH or not involved.issubset(task.slot_indexes):
         return False
     for dependency in reversed(task.dependencies):
         if dependency.target in involved:

@@ -25,6 +25,12 @@ class _Dumper(yaml.SafeDumper):
             return self.represent_scalar(tag, str(data))
         if isinstance(data, str | os.PathLike):
             return self.represent_str(str(data))
+        if isinstance(data, list) and any(
+            isinstance(item, str) and item.count(" ") > 2 for item in data
+        ):
+            return self.represent_sequence(
+                "tag:yaml.org,2002:seq", data, flow_style=False
+            )  # sentences
         return super().represent_data(data)
 
     def ignore_aliases(self, data: Any) -> bool:

@@ -9,6 +9,7 @@ if TYPE_CHECKING:
     from dialogsim.analysis.run import Run
     from dialogsim.api import (
         bundled,
+        import_rasa,
         import_sgd,
         init,
         json_schema,
@@ -48,8 +49,8 @@ _HOMES = {
     "analysis.population": ("PopulationModel",),
     "analysis.run": ("Run",),
     "api": (
-        "bundled", "import_sgd", "init", "json_schema", "optimize", "population", "priorities",
-        "replay", "run", "validate",
+        "bundled", "import_rasa", "import_sgd", "init", "json_schema", "optimize", "population",
+        "priorities", "replay", "run", "validate",
     ),
     "checking.findings": ("Finding", "Findings"),
     "checking.running": ("check",),
@@ -74,10 +75,10 @@ _HOMES = {
 __all__ = [
     "Belief", "Call", "CallModel", "Estimate", "Finding", "Findings", "Group", "InputError",
     "NamedAct", "Optimum", "PopulationModel", "Result", "Run", "Study", "TrackerModel",
-    "TrackerScore", "Transcript", "apply_tracker", "bundled", "check", "import_sgd", "init",
-    "json_schema", "load", "load_tracker", "optimize", "population", "priorities", "read_logs",
-    "recheck", "replay", "run", "score_tracker", "simulate_logs", "train_tracker", "validate",
-    "write_logs",
+    "TrackerScore", "Transcript", "apply_tracker", "bundled", "check", "import_rasa", "import_sgd",
+    "init", "json_schema", "load", "load_tracker", "optimize", "population", "priorities",
+    "read_logs", "recheck", "replay", "run", "score_tracker", "simulate_logs", "train_tracker",
+    "validate", "write_logs",
 ]  # fmt: skip
 
 

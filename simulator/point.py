@@ -88,7 +88,7 @@ class Point:
         streams = Streams.seeded(settings.seed)
         demand = build_demand(domain, settings.scenarios, streams.goals, mistakes.at("scenarios"))
         most_goals = len(domain.identifications) + demand.most_services()
-        goals = Goals.with_room(most_goals, len(domain.slots))
+        goals = Goals.with_room(most_goals, len(domain.slots), domain.catalogue)
         manager, states = build_manager(
             settings.manager, domain, demand, goals, streams.manager, mistakes.at("manager")
         )

@@ -8,7 +8,7 @@ from dialogsim.agents.channels.rivals import SLIPS, Rivals
 from dialogsim.agents.channels.scoring import Scoring, build_scoring
 from dialogsim.agents.channels.slot_noise import SlotNoise, build_slot_noise
 from dialogsim.agents.channels.substitution import Substitution
-from dialogsim.agents.channels.substitution_building import SubstitutionBuilder
+from dialogsim.agents.channels.substitution_building import EvenRates, SubstitutionBuilder
 from dialogsim.agents.choices import NoGoalChoices
 from dialogsim.agents.dice import Dice
 from dialogsim.agents.prompt import Prompt
@@ -118,13 +118,15 @@ def build_channel(
         for place, written in settings.within.items()
     }
     no_goal = NoGoalChoices(stage.domain_odds, builder.slots, dice)
-    speech = builder.build(settings.substituted, settings.deleted, rows)
+    speech = builder.build(
+        EvenRates(settings.substituted, settings.deleted, settings.inserted), rows
+    )
     noise = build_slot_noise(settings, stage, dice, mistakes)
     recurs = settings.retry_error or settings.same_wrong_value
     attempts = [Attempt() for _ in stage.domain.slots] if recurs else []
     return Channel(
         speech=speech,
-        keypad=builder.build(settings.keypad, 0.0, {}),
+        keypad=builder.build(EvenRates(settings.keypad), {}),
         slot_noise=noise,
         recurrence=Recurrence(
             dice, noise, attempts, settings.retry_error, settings.same_wrong_value

@@ -9,8 +9,8 @@ from dialogsim.agents.prompt import State
 from dialogsim.domains.acts import Act, Acts, Kind
 from dialogsim.domains.parts import part
 
-CHANGE_VALUE, SUBSTITUTE, SWAP_ANSWER, DROP = range(4)
-SLIPS = 4
+CHANGE_VALUE, SUBSTITUTE, SWAP_ANSWER, DROP, INSERT = range(5)
+SLIPS = 5
 _UNLIKELY = 1e-3  # so that a channel without errors has second guesses too
 
 
@@ -23,7 +23,8 @@ class Rivals:
 
     def chance_of_no_slip(self, state: State, said: Acts) -> float:
         """For the usual caller, at a first try."""
-        chance, tier = 1.0, self.slot_noise.tier(said)
+        chance = 1 - self.substitution.chance_of_insertion(state, said)
+        tier = self.slot_noise.tier(said)
         for act in said.all():
             self.weigh(state, act, tier)
             chance *= 1 - self.weights[SUBSTITUTE]
@@ -51,11 +52,14 @@ class Rivals:
         has_others = act.kind == Kind.INFORM and noise.rates[0][act.subject].slot.size > 1
         weights[CHANGE_VALUE] = weights[CHANGE_VALUE] + 4 * _UNLIKELY if has_others else 0.0
         weights[DROP] += _UNLIKELY
+        weights[INSERT] = self.substitution.chance_of_insertion(state, acts) / acts.size
         slip = self.dice.option(weights)
         if slip == CHANGE_VALUE:
             act.value = noise.rates[0][act.subject].changed(act.value, self.dice)
             return False
-        if slip == SWAP_ANSWER:
+        if slip == INSERT:
+            self.substitution.insert(state, acts)
+        elif slip == SWAP_ANSWER:
             act.kind = Kind.NO if act.kind == Kind.YES else Kind.YES
         elif slip == DROP or not self.substitution.replace(state, act):
             if act.kind == Kind.ALSO:

@@ -44,7 +44,29 @@ class Substitution:
             if substitute.kind != Kind.NOTHING:
                 heard.add(substitute.kind, substitute.subject, self.value_for(substitute, act))
             elif act.kind == Kind.ALSO:
-                break  # or the second task's details would be taken for the first's
+                return  # or the second task's details would be taken for the first's
+        if self.admits_more(said):
+            point = self.points[state.index][Kind.NOTHING]
+            error = self.dice.error(point.odds)
+            if error != NONE:
+                self.add(point.substitutes[error], heard)
+
+    def admits_more(self, acts: Acts) -> bool:
+        return acts.first().kind == Kind.MUMBLE or not acts.first().is_command()
+
+    def chance_of_insertion(self, state: State, acts: Acts) -> float:
+        possible = self.is_active() and self.admits_more(acts)
+        return self.points[state.index][Kind.NOTHING].odds.total if possible else 0.0
+
+    def insert(self, state: State, acts: Acts) -> None:
+        """For certain."""
+        point = self.points[state.index][Kind.NOTHING]
+        self.add(point.substitutes[self.dice.option(point.odds.chances)], acts)
+
+    def add(self, inserted: Substitute, acts: Acts) -> None:
+        informs = inserted.kind == Kind.INFORM
+        value = self.dice.value(self.slots[inserted.subject]) if informs else NONE
+        acts.add(inserted.kind, inserted.subject, value)
 
     def point_for(self, state: State, act: Act) -> SubstitutionPoint:
         return self.points[state.index][self.first_of_kind[act.kind] + max(act.subject, 0)]

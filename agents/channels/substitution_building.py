@@ -2,6 +2,8 @@
 
 from __future__ import annotations
 
+from typing import NamedTuple
+
 from dialogsim.agents.channels.substitution import Substitute, Substitution, SubstitutionPoint
 from dialogsim.agents.choices import back_off
 from dialogsim.agents.dice import Dice, Odds
@@ -17,6 +19,12 @@ from dialogsim.domains.networks import Syntax
 Row = dict[Intention, float]
 
 
+class EvenRates(NamedTuple):
+    substituted: float
+    deleted: float = 0.0
+    inserted: float = 0.0
+
+
 class SubstitutionBuilder:
     """Makes a substitution choice point for each intention of each syntax."""
 
@@ -27,6 +35,7 @@ class SubstitutionBuilder:
         self.groups: dict[Syntax, dict[Intention, list[Intention]]] = {}
         tasks = len(self.domain.tasks)
         subjects = {Kind.INFORM: len(self.slots), Kind.TASK: tasks, Kind.ALSO: tasks}
+        subjects[Kind.REQUEST] = len(self.domain.catalogue.columns)
         self.first_of_kind = [0]
         for kind in Kind:
             self.first_of_kind.append(self.first_of_kind[-1] + subjects.get(kind, 1))
@@ -40,7 +49,7 @@ class SubstitutionBuilder:
         for text, chances in written.items():
             here = mistakes.at(text)
             at_most_one(list(chances.values()), here)
-            if meant := self.domain.intentions.read(text, MISHEARD_KINDS, here):
+            if meant := self.domain.intentions.read(text, [*MISHEARD_KINDS, Kind.NOTHING], here):
                 groups = (self.groups_in(state.syntax).get(meant, []) for state in states)
                 group = dict.fromkeys(other for group in groups for other in group)
                 if group:
@@ -63,7 +72,9 @@ class SubstitutionBuilder:
                 row[meant] = chance
                 continue
             heard = intentions.read(text, [*MISHEARD_KINDS, Kind.NOTHING], mistakes.at(text))
-            if heard and heard != NOTHING and heard not in group:
+            if heard and heard != NOTHING and heard not in group and meant == NOTHING:
+                mistakes.at(text).add("no syntax here can express this; remove it")
+            elif heard and heard != NOTHING and heard not in group:
                 mistakes.at(text).add(
                     f"is not in the intention group of {intentions.write(meant)} "
                     f"({', '.join(map(intentions.write, group))}); "
@@ -73,31 +84,27 @@ class SubstitutionBuilder:
                 row[heard] = chance
         return row
 
-    def build(
-        self, substituted: float, deleted: float, rows: dict[str | None, dict[Intention, Row]]
-    ) -> Substitution:
+    def build(self, rates: EvenRates, rows: dict[str | None, dict[Intention, Row]]) -> Substitution:
         tables: dict[tuple[Syntax, tuple[str | None, ...]], list[SubstitutionPoint]] = {}
         by_state = []
-        for state in (
-            self.stage.places.states if substituted or deleted or any(rows.values()) else []
-        ):
+        for state in self.stage.places.states if any(rates) or any(rows.values()) else []:
             places = tuple(place for place in (None, *back_off(state)) if place in rows)
             if (state.syntax, places) not in tables:
                 written = {meant: row for place in places for meant, row in rows[place].items()}
-                tables[state.syntax, places] = self.table(
-                    state.syntax, substituted, deleted, written
-                )
+                tables[state.syntax, places] = self.table(state.syntax, rates, written)
             by_state.append(tables[state.syntax, places])
         return Substitution(self.dice, self.slots, by_state, self.first_of_kind)
 
     def table(
-        self, syntax: Syntax, substituted: float, deleted: float, written: dict[Intention, Row]
+        self, syntax: Syntax, rates: EvenRates, written: dict[Intention, Row]
     ) -> list[SubstitutionPoint]:
         table = [SubstitutionPoint([], Odds.of([]))] * self.first_of_kind[-1]
         for meant, group in self.groups_in(syntax).items():
             has_other_values = meant.kind == Kind.INFORM and self.slots[meant.subject].size > 1
             others = [other for other in group if other != meant or has_other_values]
-            usual = {other: substituted / len(others) for other in others} | {NOTHING: deleted}
+            changed = rates.inserted if meant == NOTHING else rates.substituted
+            usual = {other: changed / len(others) for other in others}
+            usual |= {} if meant == NOTHING else {NOTHING: rates.deleted}
             row = {
                 heard: chance
                 for heard, chance in written.get(meant, usual).items()
@@ -124,6 +131,8 @@ class SubstitutionBuilder:
                 ]
                 for meant, group in derived.items()
             }
+            insertable = [each for each in derived if each in syntax.intentions]
+            self.groups[syntax][NOTHING] = [each for each in insertable if each.kind != Kind.ALSO]
         return self.groups[syntax]
 
     def same_values(self, meant: Intention, heard: Intention) -> bool:

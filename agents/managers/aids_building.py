@@ -2,6 +2,7 @@
 
 import itertools
 
+from dialogsim.agents.dice import Dice
 from dialogsim.agents.managers.clarifier import Clarifier
 from dialogsim.agents.managers.expressible import require
 from dialogsim.agents.managers.form import Form
@@ -23,7 +24,7 @@ _NEVER = 2.0
 
 
 def build_listener(
-    settings: ManagerSettings, domain: Domain, form: Form, mistakes: Mistakes
+    settings: ManagerSettings, domain: Domain, form: Form, dice: Dice, mistakes: Mistakes
 ) -> Listener:
     thresholds = settings.thresholds
     accept = _NEVER if thresholds.accept is None else thresholds.accept
@@ -36,6 +37,9 @@ def build_listener(
         evidence=Evidence.with_room(MOST_HYPOTHESES * in_use),
         reject_below=thresholds.reject,
         accept_from=accept,
+        dice=dice,
+        overlooks_first=settings.overlooks.first,
+        overlooks_change=settings.overlooks.change,
         understood=Acts.with_room(domain.longest_utterance * in_use),
     )
 

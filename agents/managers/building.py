@@ -5,6 +5,7 @@ from dialogsim.agents.dice import Dice
 from dialogsim.agents.goals import Goals
 from dialogsim.agents.managers.aids_building import build_clarifier, build_listener
 from dialogsim.agents.managers.backend import Backend
+from dialogsim.agents.managers.desk import Desk
 from dialogsim.agents.managers.flow import MOST_COMMITS_IN_A_TURN, Flow
 from dialogsim.agents.managers.flow_building import FlowBuilder
 from dialogsim.agents.managers.form import Belief, Default, Form
@@ -37,7 +38,7 @@ def build_manager(
         for place in unused:
             place.add("is a setting of the slot frame, and this manager is a flow; remove it")
         flow = FlowBuilder(settings.flow, domain, form, mistakes.at("flow"))
-        strategy, states = flow.build(demand), flow.states
+        strategy, states = flow.build(demand, dice), flow.states
     else:
         frame = FrameBuilder(settings, domain, form, mistakes)
         strategy, states = frame.build(demand, dice), frame.states
@@ -45,7 +46,7 @@ def build_manager(
     manager = Manager(
         strategy=strategy,
         form=form,
-        listener=build_listener(settings, domain, form, mistakes),
+        listener=build_listener(settings, domain, form, dice, mistakes),
         clarifier=build_clarifier(
             settings, domain, form, new_prompt(domain, states[0]), states, mistakes
         ),
@@ -64,7 +65,12 @@ def new_prompt(domain: Domain, state: State) -> Prompt:
     slots = max(len(task.slots) for task in domain.tasks.values())
     identifying = sum(len(task.slots) + 1 for task in domain.identifications)
     news = Acts.with_room(identifying + MOST_COMMITS_IN_A_TURN * (slots + 1) + 2)
-    return Prompt(news, Act(), Acts.with_room(slots), Acts.with_room(slots), state)
+    tells = _search_acts(domain)
+    return Prompt(news, Act(), Acts.with_room(slots), Acts.with_room(slots), tells, state)
+
+
+def _search_acts(domain: Domain) -> Acts:
+    return Acts.with_room(domain.longest_utterance if domain.searches else 0)
 
 
 def _build_form(
@@ -97,6 +103,9 @@ def _build_form(
         defaults=defaults,
         backend=Backend(
             dice, goals, backend.failure ** (backend.retries + 1), backend.then == "end"
+        ),
+        desk=Desk(
+            domain.catalogue, _search_acts(domain), _search_acts(domain), _search_acts(domain)
         ),
         user_initiative=settings.initiative == "user" or settings.flow is not None,
         uses_dependencies=settings.dependencies,

@@ -25,6 +25,11 @@ def require(
         mistakes.add(f"the syntax {syntax.name} cannot express {listed}; {remedy}")
 
 
+def needs_of_search(task: Task) -> list[Intention]:
+    requests = [Intention(Kind.REQUEST, slot) for slot in task.search.details.slots]
+    return [*requests, Intention(Kind.BYE), Intention(Kind.THANKS)] if task.is_search() else []
+
+
 def require_tasks(syntaxes: Iterable[Syntax], demand: Demand, mistakes: Mistakes) -> None:
     for task in demand.wanted_tasks():
         named = Intention(Kind.TASK, task.index)
@@ -39,6 +44,7 @@ def require_tasks(syntaxes: Iterable[Syntax], demand: Demand, mistakes: Mistakes
 def _sayable(syntax: Syntax, task: Task) -> set[Intention]:
     """What lies on a walk that a caller with this task can take to its end."""
     subjects = {Kind.INFORM: set(task.slot_indexes), Kind.TASK: {task.index}}
+    subjects[Kind.REQUEST] = set(task.search.details.slots)
 
     def through(points: list[ChoicePoint]) -> set[Intention] | None:
         ways = [at(point) for point in points]

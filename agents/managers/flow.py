@@ -4,6 +4,7 @@ from __future__ import annotations
 
 from enum import IntEnum
 
+from dialogsim.agents.dice import Dice
 from dialogsim.agents.managers.form import Form, Status
 from dialogsim.agents.prompt import Ending, Prompt, State
 from dialogsim.domains.acts import NONE, Act, Acts, Kind
@@ -30,6 +31,9 @@ class Fact(IntEnum):
     OUTCOME = 10
     COUNT = 11
     CONFIDENCE = 12
+    SAID_IN_SEARCH = 13
+    MATCHES = 14
+    OFFERED = 15
 
 
 class Verb(IntEnum):
@@ -52,7 +56,8 @@ class Transition:
     guard: Condition
     commands: list[Kind]  # those that the guard asks about
     actions: list[Action]
-    target: int
+    targets: list[int]
+    chances: list[float]
 
 
 @part
@@ -68,6 +73,7 @@ class Node:
 @part
 class Flow:
     form: Form
+    dice: Dice
     nodes: list[Node]
     start: int
     home: int
@@ -134,6 +140,10 @@ class Flow:
             if act.kind == Kind.ASK_TASK or act.kind == Kind.ANYTHING_ELSE:
                 prompt.lead.become(act.kind, NONE, NONE)
                 prompt.task = form.no_task
+            elif act.kind == Kind.WELCOME:
+                prompt.lead.become(act.kind, NONE, NONE)
+            elif act.kind == Kind.OFFER:
+                form.present(prompt)
             elif act.kind == Kind.CONFIRM_TASK:
                 prompt.lead.become(act.kind, form.task.index, NONE)
                 if not form.is_busy():
@@ -163,7 +173,8 @@ class Flow:
     def leave(self, node: Node) -> bool:
         for transition in node.transitions:
             if transition.guard.holds(self):
-                self.at, self.actions = transition.target, transition.actions
+                self.at = transition.targets[self.dice.option(transition.chances)]
+                self.actions = transition.actions
                 return True
         return False
 
@@ -194,6 +205,8 @@ class Flow:
             return self.form.fact(fact, subject)
         if fact == Fact.CONFIDENCE:
             return self.form.confidence_in(subject)
+        if fact == Fact.MATCHES:
+            return float(self.form.matches(NONE))
         if fact == Fact.COUNT:
             return float(self.counters[subject])
         return 1.0 if self.is_true(fact, subject) else 0.0
@@ -202,6 +215,10 @@ class Flow:
         form = self.form
         if fact == Fact.SAID:
             return self.said == subject
+        if fact == Fact.SAID_IN_SEARCH:
+            return form.desk.has_heard(subject)
+        if fact == Fact.OFFERED:
+            return form.task.is_search() and form.desk.entry != NONE
         if fact == Fact.TASK:
             return form.task.index == subject
         if fact == Fact.KNOWN:

@@ -3,12 +3,14 @@
 import networkx
 
 from dialogsim.agents.demand import Demand
-from dialogsim.agents.managers.expressible import require, require_tasks
+from dialogsim.agents.dice import Dice
+from dialogsim.agents.managers.expressible import needs_of_search, require, require_tasks
 from dialogsim.agents.managers.flow import Action, Fact, Flow, Node, Transition, Verb
 from dialogsim.agents.managers.form import Form
 from dialogsim.agents.prompt import Ending, State
 from dialogsim.configs.managers import FlowSettings, StateSettings, TransitionSettings
-from dialogsim.domains.acts import ABOUT_A_SLOT, COMMANDS, NONE, Act, Kind
+from dialogsim.domains.acts import COMMANDS, NONE, SEARCH_KINDS, Act, Kind
+from dialogsim.domains.chances import shares_of
 from dialogsim.domains.condition_parser import Term, Vocabulary, parse_condition
 from dialogsim.domains.conditions import Condition
 from dialogsim.domains.derived import ANY_SLOT, ANYTHING_ELSE, ASK_TASK
@@ -21,8 +23,9 @@ from dialogsim.domains.tables import NO_TASK, Task
 from dialogsim.domains.tasks import slot_terms
 from dialogsim.domains.wording import check_blanks
 
-_LEADS = (Kind.ASK_TASK, Kind.ANYTHING_ELSE, Kind.CONFIRM_TASK)
-_QUESTIONS = (Kind.ASK, Kind.CONFIRM, Kind.ECHO, *_LEADS)
+_LEADS = (Kind.ASK_TASK, Kind.ANYTHING_ELSE, Kind.CONFIRM_TASK, Kind.WELCOME)
+_QUESTIONS = (Kind.ASK, Kind.CONFIRM, Kind.ECHO, Kind.OFFER, *_LEADS)
+_ABOUT_THE_FORM = (Kind.ASK, Kind.CONFIRM, Kind.ECHO)
 _ENDINGS = {
     None: Ending.NOT_YET,
     "goodbye": Ending.COMPLETED,
@@ -43,14 +46,15 @@ class FlowBuilder:
         self.vocabulary = _vocabulary(domain, self.counters)
         self.slots_of = {task: set(task.slot_indexes) for task in domain.tasks.values()}
 
-    def build(self, demand: Demand) -> Flow:
+    def build(self, demand: Demand, dice: Dice) -> Flow:
         settings, mistakes = self.settings, self.mistakes
         found = len(mistakes.found)
         nodes = [self.node(name, mistakes.at("states", name)) for name in settings.states]
         start = self.index(settings.start, mistakes.at("start")) if settings.start else 0
         home = self.index(settings.home, mistakes.at("home")) if settings.home else start
-        flow = Flow(self.form, nodes, start, home, [0] * len(self.counters), [])
-        if all(way.to in self.indexes for state in settings.states.values() for way in state.next):
+        flow = Flow(self.form, dice, nodes, start, home, [0] * len(self.counters), [])
+        ways = [way for state in settings.states.values() for way in state.next]
+        if all(name in self.indexes for way in ways for name in way.to):
             _check_graph(flow, mistakes.at("states"))
         if len(mistakes.found) == found:
             self.check_goals(nodes, demand)
@@ -80,13 +84,15 @@ class FlowBuilder:
             if " " in text.partition("(")[0].strip() and text.rstrip().endswith(("?", ".")):
                 mistakes.at(position).add("takes acts such as ask(slot); put words under `say`")
                 continue
-            general = split_call(text) == ("confirm_task", None)
+            general = split_call(text) in (("confirm_task", None), ("offer", None))
             intention = self.domain.intentions.read(
                 text, _QUESTIONS, mistakes.at(position), general
             )
             if intention:
                 acts.append(Act(*intention))
-        slots = [act.subject for act in acts if act.kind in ABOUT_A_SLOT]
+        if len(acts) > 1 and any(act.kind in (Kind.OFFER, Kind.WELCOME) for act in acts):
+            mistakes.add("offer and welcome stand alone; give the rest a state of its own")
+        slots = [act.subject for act in acts if act.kind in _ABOUT_THE_FORM]
         opening = any(act.kind in (Kind.ASK_TASK, Kind.ANYTHING_ELSE) for act in acts)
         if len(set(slots)) < len(slots):
             mistakes.add("mentions a slot twice; mention it once")
@@ -97,15 +103,25 @@ class FlowBuilder:
         return acts
 
     def task(self, settings: StateSettings, question: list[Act], mistakes: Mistakes) -> Task:
-        slots = {act.subject for act in question if act.kind in ABOUT_A_SLOT}
+        slots = {act.subject for act in question if act.kind in _ABOUT_THE_FORM}
         fitting = [task for task, own in self.slots_of.items() if slots <= own]
         named = [act.subject for act in question if act.kind == Kind.CONFIRM_TASK]
         if settings.task:
             task = mistakes.at("task").look_up(settings.task, self.domain.tasks, "task")
         elif named and named[0] != NONE:
             task = self.form.tasks[named[0]]
+        elif question and question[0].kind in (Kind.OFFER, Kind.WELCOME):
+            own = self.domain.searches if question[0].kind == Kind.OFFER else self.domain.services
+            task = own[0] if len(own) == 1 else None
         else:
             task = fitting[0] if slots and len(fitting) == 1 else None
+        for act in question:
+            if act.kind == Kind.OFFER and not (task and task.is_search()):
+                mistakes.at("prompt").add("an offer needs a search; name one under `task`")
+            elif act.kind == Kind.WELCOME and not task:
+                mistakes.at("prompt").add(
+                    "there are several tasks; write ask_task, or name a `task`"
+                )
         if not fitting or (task and task not in fitting):
             whose = f"{task.name} does not have" if task else "no one task has"
             mistakes.at("prompt").add(f"{whose} all these slots, so callers would cancel")
@@ -125,6 +141,8 @@ class FlowBuilder:
         needed = [Intention(Kind.INFORM, act.subject) for act in question if act.kind == Kind.ASK]
         if kinds & {Kind.CONFIRM, Kind.CONFIRM_TASK, Kind.ANYTHING_ELSE}:
             needed += [YES, NO]
+        if Kind.OFFER in kinds:
+            needed += needs_of_search(task)
         require(syntax, NO_TASK if opening else task, needed, self.domain, here)
         return syntax
 
@@ -134,7 +152,9 @@ class FlowBuilder:
             guard = parse_condition(settings.condition, self.vocabulary, mistakes.at("if"))
         actions = [self.action(text, mistakes.at("do", at)) for at, text in enumerate(settings.do)]
         commands = [command for command in COMMANDS if command in guard.subjects(Fact.SAID)]
-        return Transition(guard, commands, actions, self.index(settings.to, mistakes.at("to")))
+        targets = [self.index(name, mistakes.at("to")) for name in settings.to]
+        chances = shares_of(list(settings.to.values()), mistakes.at("to"))
+        return Transition(guard, commands, actions, targets, chances)
 
     def action(self, text: str, mistakes: Mistakes) -> Action:
         word, name = split_call(text)
@@ -160,7 +180,11 @@ class FlowBuilder:
         syntaxes = {node.state.syntax for node in nodes if node.question}
         wanted = demand.wanted_tasks()
         actions = [action for node in nodes for way in node.transitions for action in way.actions]
-        if all(action.verb != Verb.COMMIT for action in actions):
+        only_searches = all(task.is_search() for task in wanted)
+        offers = any(act.kind == Kind.OFFER for node in nodes for act in node.question)
+        if any(task.is_search() for task in wanted) and not offers:
+            self.mistakes.add("nothing is ever offered; give a state `prompt: offer`")
+        if all(action.verb != Verb.COMMIT for action in actions) and not only_searches:
             self.mistakes.add("no task is ever carried out; give a transition `do: commit`")
         if len(wanted) > 1:
             require_tasks(syntaxes, demand, self.mistakes)
@@ -190,6 +214,9 @@ def _vocabulary(domain: Domain, counters: dict[str, int]) -> Vocabulary:
         "possible": truth(Fact.POSSIBLE),
         "busy": truth(Fact.BUSY),
     }
+    if domain.searches:
+        names |= {kind.name.lower(): truth(Fact.SAID_IN_SEARCH, kind) for kind in SEARCH_KINDS}
+        names |= {"matches": Term(Fact.MATCHES, 0), "offered": truth(Fact.OFFERED)}
     functions = {
         "known": about_slots(Fact.KNOWN),
         "heard": about_slots(Fact.HEARD),
@@ -225,10 +252,11 @@ def _check_graph(flow: Flow, mistakes: Mistakes) -> None:
     graph.add_nodes_from(names)
     for name, node in zip(names, flow.nodes, strict=True):
         for way in node.transitions:
-            graph.add_edge(name, names[way.target])
+            edges = [(name, names[target]) for target in way.targets]
+            graph.add_edges_from(edges)
             # A loop through a commit works off queued tasks, and is bounded when it runs.
             if not node.question and all(action.verb != Verb.COMMIT for action in way.actions):
-                silent.add_edge(name, names[way.target])
+                silent.add_edges_from(edges)
 
     reachable = reached_from([names[flow.start], names[flow.home]], graph)
     last = [name for name in names if graph.out_degree(name) == 0]

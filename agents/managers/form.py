@@ -6,6 +6,7 @@ import math
 from enum import IntEnum
 
 from dialogsim.agents.managers.backend import Backend
+from dialogsim.agents.managers.desk import Desk
 from dialogsim.agents.prompt import Ending, Prompt
 from dialogsim.domains.acts import NONE, Acts, Kind
 from dialogsim.domains.parts import part
@@ -59,6 +60,7 @@ class Form:
     tasks: list[Task]
     defaults: list[list[Default]]  # by task
     backend: Backend
+    desk: Desk
     user_initiative: bool
     uses_dependencies: bool
     announces_task: bool
@@ -77,6 +79,7 @@ class Form:
             belief.heard_at = belief.changed_at = belief.learnt_at = belief.queued = NONE
         self.task = self.queued = self.no_task
         self.answer = Kind.NOTHING
+        self.desk.heard.clear()
         self.clock, self.started_at = 0, NONE
 
     def is_busy(self) -> bool:
@@ -101,8 +104,9 @@ class Form:
             return
         self.put_away()
         self.task = task
+        self.desk.begin()
         for slot in task.slot_indexes:
-            self.beliefs[slot].listening = self.user_initiative
+            self.beliefs[slot].listening = self.user_initiative or task.is_search()
         for default in self.defaults[task.index]:
             belief = self.beliefs[default.slot.index]
             if belief.status == Status.UNKNOWN and default.value != NONE:
@@ -136,6 +140,7 @@ class Form:
         """Note what was heard, and say whether any task or slot was of use."""
         self.clock += 1
         self.answer = Kind.NOTHING
+        self.desk.heard.clear()
         useful = second = False
         for act in heard.all():
             if act.kind == Kind.INFORM:
@@ -154,13 +159,35 @@ class Form:
                 self.queue(self.tasks[act.subject])
             elif act.kind == Kind.YES or act.kind == Kind.NO:
                 self.answer = act.kind
+            elif not act.is_command() and self.task.is_search():
+                useful = True
+                self.desk.hear(act)
         return useful
 
     def hear(self, belief: Belief, value: int) -> None:
         belief.heard_at = self.clock
         belief.changed_at = self.clock if value != belief.value else belief.changed_at
         belief.learnt_at = self.clock if belief.value == NONE else belief.learnt_at
-        belief.assume(value)
+        if belief.status != Status.VERIFIED or value != belief.value:
+            belief.assume(value)
+
+    def matches(self, most: int) -> int:
+        """How many entries fit the values so far, counted up to `most`."""
+        desk = self.desk
+        desk.wishes.clear()
+        if not self.task.is_search():
+            return 0
+        for slot in self.task.slot_indexes:
+            value = self.beliefs[slot].value
+            desk.wishes.add_if(desk.catalogue.constrains(slot, value), Kind.INFORM, slot, value)
+        return desk.catalogue.count(desk.wishes, most)
+
+    def present(self, prompt: Prompt) -> None:
+        """Offer an entry. Callers can then change any of their wishes."""
+        self.matches(1)
+        self.desk.present(prompt, self.task.search.name_slot)
+        for slot in self.task.slot_indexes:
+            self.beliefs[slot].listening = True
 
     def undo(self) -> None:
         """Take back what the last utterance gave."""
@@ -215,7 +242,7 @@ class Form:
         self.outcome = self.attempt()
         prompt.news.add(self.outcome, task.index, NONE)
         if self.outcome == Kind.DONE:
-            for slot in task.slot_indexes:
+            for slot in task.slot_indexes[: 0 if task.is_search() else len(task.slots)]:
                 prompt.news.add(Kind.RESULT, slot, self.beliefs[slot].value)
             self.move_on()
         elif self.outcome == Kind.UNAVAILABLE:
@@ -226,7 +253,7 @@ class Form:
     def attempt(self) -> Kind:
         task = self.task
         self.infer()
-        if not self.is_complete():
+        if not (self.is_complete() or task.is_search()):
             return Kind.IMPOSSIBLE
         broken = self.broken_constraint()
         if broken != NONE:

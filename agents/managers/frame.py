@@ -40,6 +40,7 @@ class Plan:
     confirms_task: bool
     asking: State
     confirming: State
+    offering: State
 
 
 @part
@@ -53,6 +54,7 @@ class SlotFrame:
     identifications: list[Task]
     services: list[Task]
     offers_more: bool
+    offer_within: int
     ask_task: State
     anything_else: State
     identified: int = 0
@@ -108,6 +110,18 @@ class SlotFrame:
                 form.beliefs[slot].status = Status.VERIFIED
         form.infer()
         self.list_open_slots(prompt, plan)
+        if form.task.is_search():
+            if form.desk.has_heard(Kind.BYE) or (self.offers_more and self.is_thanked()):
+                self.finished = form.desk.has_heard(Kind.BYE)
+                form.desk.heard.clear()
+                prompt.clear_question()
+                return False
+            if self.can_offer(prompt):
+                prompt.clear_question()
+                form.introduce(prompt)
+                form.present(prompt)
+                prompt.state = plan.offering
+                return True
         if not (
             self.ask.keeps_all(prompt.asks.size) and self.confirm.keeps_all(prompt.checks.size)
         ):
@@ -123,6 +137,16 @@ class SlotFrame:
                 act.kind = Kind.CONFIRM  # with no question to ride on, an echo has to be one
         prompt.state = plan.confirming if prompt.checks.size > 0 or doubts_task else plan.asking
         return True
+
+    def is_thanked(self) -> bool:
+        return self.form.desk.entry != NONE and self.form.desk.has_heard(Kind.THANKS)
+
+    def can_offer(self, prompt: Prompt) -> bool:
+        """Once nothing is left to confirm, and more questions are not worth asking."""
+        if prompt.checks.size > 0:
+            return False
+        enough = prompt.asks.size == 0 or self.form.desk.entry != NONE
+        return enough or self.form.matches(self.offer_within + 1) <= self.offer_within
 
     def list_open_slots(self, prompt: Prompt, plan: Plan) -> None:
         stage = self.stage_reached(plan) if plan.scripted else NO_LIMIT

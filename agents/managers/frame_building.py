@@ -2,7 +2,7 @@
 
 from dialogsim.agents.demand import Demand
 from dialogsim.agents.dice import Dice
-from dialogsim.agents.managers.expressible import require, require_tasks
+from dialogsim.agents.managers.expressible import needs_of_search, require, require_tasks
 from dialogsim.agents.managers.form import Form
 from dialogsim.agents.managers.frame import Item, Plan, SlotFrame, Verify
 from dialogsim.agents.portion import Portion
@@ -54,6 +54,7 @@ class FrameBuilder:
             identifications=domain.identifications,
             services=domain.services,
             offers_more=offers_more,
+            offer_within=settings.offer_within,
             ask_task=ask_task,
             anything_else=anything_else,
         )
@@ -72,14 +73,15 @@ class FrameBuilder:
             and self.usual_confirmation() != "none"
         )
         asking = self.state(task.name)
-        needed = [Intention(Kind.INFORM, slot.index) for slot in slots]
+        needed = [Intention(Kind.INFORM, slot.index) for slot in slots] + needs_of_search(task)
         if confirms_task or any(item.check != Kind.NOTHING for item in items):
             needed += [YES, NO]
         require(asking.syntax, task, needed, self.domain, mistakes)
         trusted = [item.slot for item in items if item.check == Kind.NOTHING]
         echoes = any(item.check == Kind.ECHO for item in items)
         confirming = self.state(task.name, f"confirm_{task.name}")
-        return Plan(items, trusted, bool(last), echoes, confirms_task, asking, confirming)
+        offering = self.state(task.name, f"offer_{task.name}") if task.is_search() else asking
+        return Plan(items, trusted, bool(last), echoes, confirms_task, asking, confirming, offering)
 
     def usual_confirmation(self) -> str:
         return "none" if self.settings.confirm == "none" else self.settings.confirmation

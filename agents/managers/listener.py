@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+from dialogsim.agents.dice import Dice
 from dialogsim.agents.managers.form import Form, Status
 from dialogsim.agents.prompt import Prompt
 from dialogsim.agents.trackers.bayesian import BayesianTracker
@@ -21,6 +22,9 @@ class Listener:
     evidence: Evidence
     reject_below: float
     accept_from: float
+    dice: Dice
+    overlooks_first: float
+    overlooks_change: float
     understood: Acts
 
     def understand(self, prompt: Prompt, heard: Hypotheses) -> Acts:
@@ -66,6 +70,9 @@ class Listener:
         if value == NONE or confidence < self.reject_below or denied:
             if checked != NONE and tracker.chance_of(checked) < 0.5:
                 belief.forget()
+            return
+        overlooks = self.overlooks_first if belief.value == NONE else self.overlooks_change
+        if value != belief.value and self.dice.happens(overlooks):
             return
         self.form.confidences[slot] = confidence
         is_news = value != checked or evidence.top != NONE or confidence >= self.accept_from

@@ -23,7 +23,7 @@ class BigramUser:
         self.temper.begin()
 
     def reply(self, prompt: Prompt, said: Acts) -> None:
-        command = self.temper.interruption(prompt, False)
+        command = self.temper.interruption(prompt, False, 0)
         if command != Kind.NOTHING:
             said.only(command)
             return

@@ -9,6 +9,7 @@ from dialogsim.agents.prompt import State
 from dialogsim.agents.stage import Stage
 from dialogsim.agents.users.bigram import BigramUser
 from dialogsim.agents.users.goal_directed import GoalDirectedUser
+from dialogsim.agents.users.searcher import Searcher
 from dialogsim.agents.users.speaker import Speaker
 from dialogsim.agents.users.temper import Temper
 from dialogsim.configs.users import GOAL_DIRECTED_ONLY, ConfusionSettings, UserSettings
@@ -25,7 +26,7 @@ _GENERAL = ""  # in place of a state's name
 
 
 def build_user(settings: UserSettings, stage: Stage, dice: Dice, mistakes: Mistakes) -> User:
-    stage.places.check(settings.within, mistakes.at("in"))
+    stage.callers_places.check(settings.within, mistakes.at("in"))
     temper = _build_temper(settings, stage, dice, mistakes)
     by_point = _Choices(settings, stage, mistakes).by_point()
     if settings.model == "bigram":
@@ -40,18 +41,22 @@ def build_user(settings: UserSettings, stage: Stage, dice: Dice, mistakes: Mista
         if any(option.kind == Kind.INFORM for option in point.options)
         for odds in (by_state.usual, *by_state.special)
     )
+    is_loose = any(each.omits or each.needless for each in (settings, *settings.within.values()))
     return GoalDirectedUser(
         goals=stage.goals,
         temper=temper,
         speaker=Speaker(
-            stage.goals,
-            stage.traits,
-            stage.agenda,
-            by_point,
-            volunteers,
-            dice,
-            weights,
-            stage.goals.no_goal,
+            goals=stage.goals,
+            traits=stage.traits,
+            agenda=stage.agenda,
+            searcher=Searcher(stage.goals),
+            by_point=by_point,
+            omissions=_slips(settings, "omits", stage, mistakes) if is_loose else [],
+            needless=_slips(settings, "needless", stage, mistakes) if is_loose else [],
+            volunteers=volunteers or is_loose,
+            dice=dice,
+            weights=weights,
+            goal=stage.goals.no_goal,
         ),
         dice=dice,
         portion=Portion.named(settings.reply),
@@ -73,14 +78,10 @@ def _build_temper(settings: UserSettings, stage: Stage, dice: Dice, mistakes: Mi
         for name, habits in settings.within.items()
         if habits.confused
     }
-    special = {
-        state: [written[name] for name in back_off(state) if name in written][-1]
-        for state in stage.places.among(written)
-    }
     return Temper(
         dice=dice,
         traits=stage.traits,
-        confusion=OddsByState.of(odds(settings.confused, mistakes), special),
+        confusion=_by_state(odds(settings.confused, mistakes), written, stage),
         confused_kinds=[Kind[name.upper()] for name in ConfusionSettings.model_fields],
         helped=settings.helped,
         patience=settings.patience or math.inf,
@@ -88,6 +89,29 @@ def _build_temper(settings: UserSettings, stage: Stage, dice: Dice, mistakes: Mi
         hang_up=settings.hang_up,
         operator=settings.operator,
     )
+
+
+def _slips(settings: UserSettings, key: str, stage: Stage, mistakes: Mistakes) -> list[OddsByState]:
+    """The chances that `omits` or `needless` gives, by choice point."""
+    written: dict[ChoicePoint, dict[str, Odds]] = {
+        each: {} for each in stage.domain.points.values()
+    }
+    for place, habits in ({_GENERAL: settings} | settings.within).items():
+        for name, chance in getattr(habits, key).items():
+            here = (mistakes.at("in", place) if place else mistakes).at(key, name)
+            if point := here.look_up(name, stage.domain.points, "choice point"):
+                written[point][place] = Odds.of([chance])
+                if not point.optional:
+                    here.add("this choice point is not optional; give it the option `nothing`")
+    return [_by_state(odds.pop(_GENERAL, Odds.of([])), odds, stage) for odds in written.values()]
+
+
+def _by_state(usual: Odds, written: dict[str, Odds], stage: Stage) -> OddsByState:
+    special = {
+        state: [written[name] for name in back_off(state) if name in written][-1]
+        for state in stage.callers_places.among(written)
+    }
+    return OddsByState.of(usual, special)
 
 
 class _Choices:
@@ -123,7 +147,7 @@ class _Choices:
     def at(self, point: ChoicePoint) -> OddsByState:
         if point not in self.own and self.habit(point, point.written) is None:
             return self.stage.domain_odds[point.index]
-        states = self.stage.places.among([*point.chances_in, *self.own.get(point, {})])
+        states = self.stage.callers_places.among([*point.chances_in, *self.own.get(point, {})])
         special = {state: self.odds(point, state) for state in states}
         return OddsByState.of(self.odds(point, None), special)
 
@@ -148,6 +172,8 @@ class _Choices:
             return None
         if Kind.TASK in kinds:
             return self.settings.carry_on
+        if kinds == {Kind.ANOTHER} and self.settings.model == "goal-directed":
+            return None if written and not self.settings.another else self.settings.another
         if Kind.INFORM not in kinds:
             return self.settings.combine if Kind.ALSO in kinds else None
         reticent = not written and self.settings.model == "goal-directed"

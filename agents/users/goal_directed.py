@@ -6,6 +6,7 @@ from dialogsim.agents.dice import Dice
 from dialogsim.agents.goals import Goal, Goals, Urge
 from dialogsim.agents.portion import Portion
 from dialogsim.agents.prompt import Prompt
+from dialogsim.agents.users.searcher import Situation
 from dialogsim.agents.users.speaker import Speaker
 from dialogsim.agents.users.temper import TIMES_TO_INSIST, Temper
 from dialogsim.domains.acts import NONE, Act, Acts, Kind
@@ -35,9 +36,8 @@ class GoalDirectedUser:
 
     def reply(self, prompt: Prompt, said: Acts) -> None:
         goals = self.goals
-        command = self.temper.interruption(
-            prompt, not (goals.current.exists() or goals.out_of_scope)
-        )
+        satisfied = not (goals.current.exists() or goals.out_of_scope)
+        command = self.temper.interruption(prompt, satisfied, self.size_up(prompt).value)
         if command == Kind.NOTHING and prompt.news.size > 0:
             remark = prompt.news.first()
             if remark.kind == Kind.REPHRASE and not said.first().is_command():
@@ -53,6 +53,15 @@ class GoalDirectedUser:
         said.only(command)
         if command == Kind.CANCEL or command == Kind.GO_BACK or command == Kind.START_OVER:
             goals.unmark()
+
+    def size_up(self, prompt: Prompt) -> Situation:
+        searcher, goal, lead = self.speaker.searcher, self.goals.current, prompt.lead.kind
+        searcher.situation = Situation.NOT_SEARCHING
+        if goal.task.is_search() and lead != Kind.ASK_TASK and lead != Kind.ANYTHING_ELSE:
+            searcher.take_in(prompt, goal)
+        elif lead == Kind.WELCOME:
+            searcher.begin_somewhere(goal)
+        return searcher.situation
 
     def insist(self, command: Kind) -> Kind:
         """It gives up on a command that gets it nowhere."""
@@ -75,7 +84,9 @@ class GoalDirectedUser:
             speaker.answer = Kind.NO
         elif not goal.exists():
             return Kind.HANG_UP
-        elif lead.kind == Kind.TOPIC and lead.subject != goal.task.index:
+        elif (lead.kind == Kind.TOPIC and lead.subject != goal.task.index) or (
+            prompt.tells.size > 0 and not goal.task.is_search()
+        ):
             return Kind.CANCEL
         else:
             goal.announced |= lead.kind != Kind.ASK_TASK

@@ -32,7 +32,7 @@ class Temper:
     def begin(self) -> None:
         self.turns = self.operator_requests = 0
 
-    def interruption(self, prompt: Prompt, satisfied: bool) -> Kind:
+    def interruption(self, prompt: Prompt, satisfied: bool, situation: int) -> Kind:
         """A command to say in place of an answer, or NOTHING."""
         self.turns += 1
         if not satisfied:
@@ -42,7 +42,7 @@ class Temper:
                 return self.ask_for_operator()
             if self.dice.happens(self.hang_up):
                 return Kind.HANG_UP
-        odds = self.confusion.at(prompt.state)
+        odds = self.confusion.within(situation, prompt.state)
         chance = odds.total * prompt.state.error_scale
         for _ in range(min(prompt.guidance, MOST_GUIDANCE)):
             chance *= 1 - self.helped

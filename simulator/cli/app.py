@@ -10,7 +10,7 @@ from typing import Annotated, Literal
 import typer
 
 import dialogsim
-from dialogsim.cli import checking, studying, terminal, tracking
+from dialogsim.cli import checking, importing_rasa, studying, terminal, tracking
 from dialogsim.cli.options import (
     AsJson,
     Assignments,
@@ -138,6 +138,7 @@ def sgd(
 
 app.command()(tracking.log)
 app.add_typer(tracking.track, name="track")
+importers.command()(importing_rasa.rasa)
 app.add_typer(importers, name="import")
 
 

@@ -18,6 +18,7 @@ def print_transcript(transcript: Transcript, worded: bool) -> None:
 def print_goals(transcript: Transcript) -> None:
     for goal in transcript.goals:
         values = ", ".join(f"{slot}={value}" for slot, value in goal.values.items())
+        values += f"; asks for {', '.join(goal.details)}" if goal.details else ""
         say(f"  wants {goal.task}({values}): {'achieved' if goal.achieved else 'not achieved'}")
     if transcript.out_of_scope:
         say("  wants something that the service does not offer")

@@ -40,7 +40,10 @@ def from_transcript(told: Transcript) -> Call:
         id=str(told.index),
         user_type=told.user,
         conditions={} if told.scenario is None else {"scenario": told.scenario},
-        tasks=tuple(Task(goal.task, goal.values, achieved=goal.achieved) for goal in told.goals),
+        tasks=tuple(
+            Task(goal.task, goal.values, tuple(goal.details), achieved=goal.achieved)
+            for goal in told.goals
+        ),
         success=told.success,
         ending=told.ending,
         turns=tuple(_turn(turn) for turn in told.turns if turn.heard is not None),

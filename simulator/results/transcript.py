@@ -66,6 +66,7 @@ class NamedGoal:
     task: str
     values: dict[str, str]
     achieved: bool
+    details: list[str] = field(default_factory=list)  # that a search asks for
 
 
 @dataclass(frozen=True)
@@ -112,7 +113,10 @@ class Namer:
         values = {
             slot.name: slot.values.text(goal.details[slot.index].value) for slot in goal.task.slots
         }
-        return NamedGoal(goal.task.name, values, goal.progress == Progress.ACHIEVED)
+        names = list(self.domain.slots)
+        wanted = [slot for slot in goal.task.search.details.slots if goal.quest.facts[slot].wanted]
+        achieved = goal.progress == Progress.ACHIEVED
+        return NamedGoal(goal.task.name, values, achieved, [names[slot] for slot in wanted])
 
     def turn(self, dialogue: Dialogue) -> Turn:
         prompt, ending = dialogue.prompt, dialogue.ending

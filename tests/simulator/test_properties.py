@@ -56,6 +56,8 @@ def test_totals_do_not_depend_on_the_engine_or_the_workers(document):
 def test_goal_directed_callers_say_only_what_is_true(document):
     document["users"] = [user | {"model": "goal-directed"} for user in document["users"]]
     for call in transcripts(dialogsim.load(document), "compiled"):
+        if any(goal.task == "find" for goal in call.goals):
+            continue  # its goal may have changed
         truths = {pair for goal in call.goals for pair in goal.values.items()}
         for turn in call.turns:
             informs = [act for act in turn.meant.acts if act.kind == "inform"] if turn.meant else []

@@ -80,6 +80,19 @@ def domains(draw):
         syntaxes[name] = ["yes_or_no", *network(draw, points, informs)]
         syntaxes[name] += [f"after_{name}"] if tasks[name]["together_with"] else []
     if draw(st.booleans()):
+        cells = some_of(kind=one_of("a", "b", "c"), place=one_of("x", "y"), phone=one_of("5", "6"))
+        others = draw(st.lists(cells, max_size=5))
+        entries = [{"kind": "a", "place": "x", "phone": "5"}, *others]
+        domain["database"] = [each | {"name": f"n{at}"} for at, each in enumerate(entries)]
+        slots |= {"kind": ["z", "1"], "place": ["1"]}
+        tasks["find"] = {"kind": "search", "slots": ["kind", "place"], "frequency": 5} | draw(
+            some_of(
+                wishes=one_of(["kind", "place"], [{"slots": []}, {"slots": "kind"}]),
+                details=one_of(["phone", "place"], [{"slots": ["phone", "name"]}]),
+                unmatched=st.just({"kind": 0.5}),
+            )
+        )
+    if draw(st.booleans()):
         slots["pin"] = {"size": 99}
         tasks["who"] = {"slots": ["pin"], "kind": "identification"}
     return domain
@@ -110,6 +123,17 @@ def flows(draw, domain):
         "bye": {"end": "goodbye"},
         "out": {"end": draw(one_of("operator", "failure"))},
     }
+    if "find" in services:
+        services.remove("find")
+        states["find"] = {"prompt": "welcome", "task": "find", "next": "narrow"}
+        states["narrow"] = {
+            "next": [{"if": "matches > 1 and not known(place)", "to": "where"}, {"to": "offer"}]
+        }
+        states["where"] = {"prompt": "ask(place)", "next": {"to": {"narrow": 0.5, "offer": 0.5}}}
+        states["offer"] = {
+            "prompt": "offer",
+            "next": [{"if": "bye or thanks", "do": "commit", "to": "route"}, {"to": "offer"}],
+        }
     for name in services:
         own = slots_of(domain["tasks"][name])
         asks = [
@@ -164,6 +188,7 @@ def lines(domain):
         slots=st.dictionaries(st.sampled_from(list(domain["slots"])), policies, max_size=2),
         tracker=one_of("top", "williams", {"kind": "adaptive", "priors": "even"}),
         thresholds=some_of(reject=one_of(0.2, 0.6), accept=one_of(0.6, 0.95)),
+        overlooks=some_of(first=small_chances, change=chances),
         clarify=some_of(utterance=chances, slot=chances, tries=one_of(1, 3)),
         dependencies=st.booleans(),
         announce=st.booleans(),
@@ -191,6 +216,9 @@ minds = st.just({"model": "bigram"}) | some_of(
     reply=one_of("all", "part", "one"),
     attention=limits,
     false_denial=small_chances,
+    another=chances,
+    omits=st.just({"yes_or_no": 0.3, "s0": 0.9}),
+    needless=st.just({"yes_or_no": 0.3, "s0": 0.3}),
     recovery=one_of("correct", "go-back", "start-over"),
     out_of_scope=small_chances,
 )
@@ -202,6 +230,7 @@ channels = st.fixed_dictionaries(
         "no_as_yes": chances,
         "yes_as_no": small_chances,
         "deleted": small_chances,
+        "inserted": chances,
         "keypad": chances,
         "confusable": limits,
         "retry_error": chances,
