@@ -181,6 +181,8 @@ class ManagerSettings(Pluggable):
     """Setbacks in a row after which it ends the call, as a dialogue failure."""
     operator: bool = True
     """Whether there is an operator, for callers who ask and for calls that fail."""
+    barge_in: bool = True
+    """Whether callers can interrupt its prompts."""
     backend: BackendSettings = Field(default_factory=BackendSettings)
     """The system that carries tasks out."""
     tracker: Tracker = Field(default_factory=TrackerSettings)

@@ -24,11 +24,12 @@ class Socket(NamedTuple):
 
 
 def sockets_of(settings: StudySettings) -> Iterator[Socket]:
-    yield Socket(settings.manager, ("manager",), "respond")
+    yield Socket(settings.manager, ("manager",), "respond", ("barge_in",))
     yield Socket(settings.manager.tracker, ("manager", "tracker"), "update")
     yield Socket(settings.channel, ("channel",), "carry")
     for position, user in enumerate(settings.users):
-        yield Socket(user, ("users", position), "reply", ("name", "share", "error_scale"))
+        kept = ("name", "share", "error_scale", "barge_in")
+        yield Socket(user, ("users", position), "reply", kept)
 
 
 def takes_arguments(factory: Any) -> bool:
@@ -49,7 +50,7 @@ def check_plugins(
         elif own.options:
             here.at("options").add("is for a class of your own; name one under `python`")
     if bot := settings.manager.bot:
-        _check_unused(settings.manager, ("bot",), "a bot", mistakes.at("manager"))
+        _check_unused(settings.manager, ("bot", "barge_in"), "a bot", mistakes.at("manager"))
         _check_bot(bot, domain, mistakes.at("manager", "bot"))
     if settings.transitions and (bot or settings.manager.python):
         mistakes.at("transitions").add("only the slot frame shows how it verifies slots")

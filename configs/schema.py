@@ -16,6 +16,7 @@ from dialogsim.configs.analysis import (
 )
 from dialogsim.configs.channels import ChannelSettings
 from dialogsim.configs.managers import ManagerSettings
+from dialogsim.configs.paths import PathSettings, TimingSettings
 from dialogsim.configs.properties import Properties
 from dialogsim.configs.users import ScenarioSettings, UserSettings
 from dialogsim.domains.mistakes import is_left_out
@@ -99,6 +100,12 @@ class StudySettings(FileSettings):
     """What callers find acceptable."""
     prices: PriceSettings | None = None
     """Prices, which add the metric `cost`."""
+    path: PathSettings | None = None
+    """Adds the metric `path_score`, as does naming it in a goal or an objective. `{}` gives the
+    usual one."""
+    timing: TimingSettings | None = None
+    """Adds the metrics `call_time` and `barge_ins`, as does naming one, or giving a user type
+    `barge_in`. `{}` gives the usual durations."""
     transitions: bool = False
     """Whether to count how slots move between unknown, known and verified."""
     goals: Annotated[dict[Name, Name], shorthand(_name_goals, dict[Name, Name] | Names)] = Field(

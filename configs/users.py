@@ -101,6 +101,8 @@ class UserSettings(Pluggable, ChoiceSettings):
     """The share of these callers who want something that the service does not offer."""
     error_scale: Weight = 1.0
     """A factor on the chance of every recognition error, as for an accent or a bad line."""
+    barge_in: Chance | None = None
+    """The chance of answering before a prompt is over. If absent, 0."""
     helped: Chance = 0.0
     """How much of its confusion help, or each reprompt in a row, takes away."""
     patience: Limit = None

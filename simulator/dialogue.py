@@ -10,6 +10,8 @@ from dialogsim.agents.judge import Judge
 from dialogsim.agents.managers.manager import Manager
 from dialogsim.agents.meter import Meter
 from dialogsim.agents.prompt import Ending, Prompt
+from dialogsim.agents.stopwatch import Stopwatch
+from dialogsim.agents.trail import Trail
 from dialogsim.agents.traits import Traits
 from dialogsim.agents.users.building import User
 from dialogsim.domains.acts import NONE, Acts, Kind
@@ -31,6 +33,8 @@ class Dialogue:
     goals: Goals
     judge: Judge
     meter: Meter
+    stopwatch: Stopwatch
+    trail: Trail
     streams: Streams
     turn_limit: int
     state_names: list[str]
@@ -54,6 +58,10 @@ class Dialogue:
         self.judge.begin()
         if self.meter.is_on():
             self.meter.begin()
+        if self.stopwatch.is_on():
+            self.stopwatch.begin(index, self.user_type, self.channel.error_scale)
+        if self.trail.is_on():
+            self.trail.begin()
         self.ending = Ending.NOT_YET
 
     def turn(self) -> Ending:
@@ -76,6 +84,8 @@ class Dialogue:
             return Ending.HUNG_UP
         self.judge.hear_reply(said)
 
+        if self.stopwatch.is_on():
+            self.channel.error_scale = self.stopwatch.time_turn(prompt, said)
         self.channel.carry(prompt, said, heard)
 
         self.manager.update(prompt, heard)
@@ -88,8 +98,14 @@ class Dialogue:
             self.meter.hear_prompt(self.prompt)
             if self.ending == Ending.NOT_YET:
                 self.meter.hear_reply(self.said, self.heard)
+        if self.trail.is_on():
+            self.trail.hear_prompt(self.prompt)
+            if self.ending == Ending.NOT_YET:
+                self.trail.hear_answer(self.prompt, self.heard, self.stopwatch.interrupted_after)
         if self.ending != Ending.NOT_YET:
             self.judge.conclude()
+            if self.stopwatch.is_on():
+                self.stopwatch.time_last_prompt(self.prompt)
         return self.ending == Ending.NOT_YET
 
     def is_contained(self) -> bool:

@@ -18,6 +18,7 @@ from dialogsim.agents.judge import Judge
 from dialogsim.agents.managers.building import build_manager, new_prompt
 from dialogsim.agents.meter import Count, Meter
 from dialogsim.agents.stage import Stage
+from dialogsim.agents.stopwatch import build_stopwatch
 from dialogsim.agents.traits import Traits
 from dialogsim.agents.users.building import build_user
 from dialogsim.aims import Aims, build_aims
@@ -30,7 +31,7 @@ from dialogsim.domains.domain import Domain
 from dialogsim.domains.hypotheses import Hypotheses
 from dialogsim.domains.mistakes import Mistakes, shorten
 from dialogsim.ratios import Ratio, ratios_of
-from dialogsim.record import Metric, Record, build_record, metrics_of
+from dialogsim.record import Metric, Record, build_record, build_trail, is_timed, metrics_of
 
 
 @dataclass(frozen=True, eq=False)
@@ -112,6 +113,10 @@ class Point:
             goals=goals,
             judge=Judge(goals, list(domain.tasks.values())),
             meter=Meter(goals, manager.listener, manager.clarifier, counts),
+            stopwatch=build_stopwatch(
+                settings, domain, states, is_timed(settings), mistakes.at("timing")
+            ),
+            trail=build_trail(settings, domain),
             streams=streams,
             turn_limit=settings.turn_limit,
             state_names=[state.name for state in states],

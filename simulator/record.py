@@ -2,11 +2,15 @@
 
 from __future__ import annotations
 
+import re
 from enum import IntEnum
 from typing import NamedTuple
 
 from dialogsim.agents.prompt import Ending
+from dialogsim.agents.trail import Trail
+from dialogsim.agents.yardstick import Yardstick
 from dialogsim.configs.analysis import PriceSettings
+from dialogsim.configs.paths import PathSettings
 from dialogsim.configs.schema import StudySettings
 from dialogsim.dialogue import Dialogue
 from dialogsim.domains.condition_parser import Term, Vocabulary, parse_condition
@@ -14,6 +18,7 @@ from dialogsim.domains.conditions import Condition
 from dialogsim.domains.domain import Domain
 from dialogsim.domains.mistakes import Mistakes
 from dialogsim.domains.parts import part
+from dialogsim.domains.tables import TaskKind
 from dialogsim.domains.values import Values
 from dialogsim.ratios import ratios_of
 
@@ -40,6 +45,21 @@ class Field(IntEnum):
     ACCEPTABLE_TURNS = 16
     ACCEPTABLE_EFFICIENCY = 17
     SATISFIED = 18
+
+
+class Extra(IntEnum):
+    """The fields that a record has only if the study asks for them."""
+
+    PATH_SCORE = -1
+    CALL_TIME = -2
+    BARGE_INS = -3
+    # For the path chart:
+    SHORTEST = -4
+    REFERENCE = -5
+    LIMIT = -6
+    ERRAND = -7
+    LAST_STATE = -8
+    FIRST_STEP = -9  # and the later steps, downward
 
 
 _COLUMNS = ("point", "index", "cost")  # of saved records
@@ -73,6 +93,39 @@ METRICS = {
 }
 
 
+PATH_METRICS = {"path_score": Metric(Extra.PATH_SCORE, False, 1)}
+TIME_METRICS = {
+    "call_time": Metric(Extra.CALL_TIME, False, -1),
+    "barge_ins": Metric(Extra.BARGE_INS, False),
+}
+STEPS_IN_ONE = {"path_score": 2**16, "call_time": 100, "barge_ins": 1}
+"""Each is counted in whole steps, so that its sums are exact."""
+LONGEST_CALL = 36_000.0  # seconds; the squares of more would overflow a tally
+
+
+def is_scored(settings: StudySettings) -> bool:
+    return settings.path is not None or _mentions(settings, PATH_METRICS)
+
+
+def is_timed(settings: StudySettings) -> bool:
+    interrupts = any(user.barge_in is not None for user in settings.users)
+    return interrupts or settings.timing is not None or _mentions(settings, TIME_METRICS)
+
+
+def _mentions(settings: StudySettings, metrics: dict[str, Metric]) -> bool:
+    """A study's own metric may have the same name, and is then the one that is meant."""
+    texts = [*settings.goals.values(), *settings.metrics.values(), *settings.precision]
+    texts += [*settings.maximize, *settings.minimize]
+    texts += [settings.population.bad_call] if settings.population else []
+    words = set(re.findall(r"\w+", " ".join(texts)))
+    return any(name in words and name not in settings.metrics for name in metrics)
+
+
+def extras_of(settings: StudySettings) -> dict[str, Metric]:
+    scored, timed = is_scored(settings), is_timed(settings)
+    return (PATH_METRICS if scored else {}) | (TIME_METRICS if timed else {})
+
+
 def metrics_of(settings: StudySettings, domain: Domain) -> dict[str, Metric]:
     cost = {"cost": Metric(Field.COST, False, -1)} if settings.prices else {}
     own = {name: Metric(BAD_CALL + number) for number, name in enumerate(settings.metrics, 1)}
@@ -80,7 +133,7 @@ def metrics_of(settings: StudySettings, domain: Domain) -> dict[str, Metric]:
         name: Metric(None, ratio.is_rate, ratio.sign)
         for name, ratio in ratios_of(settings, domain).items()
     }
-    return METRICS | cost | ratios | own
+    return METRICS | cost | extras_of(settings) | ratios | own
 
 
 @part
@@ -92,6 +145,8 @@ class Record:
     turn_price: float
     hand_over_price: float
     wrong_transaction_price: float
+    yardstick: Yardstick
+    has_menu: bool
     conditions: list[Condition]  # for a bad call, and then for the study's own metrics
 
     def value(self, field: int) -> float:
@@ -103,6 +158,8 @@ class Record:
         dialogue, judge = self.dialogue, self.dialogue.judge
         if fact >= Field.SUCCESS:
             return 1.0 * self.is_true(fact, subject)
+        if fact < 0:
+            return self.extra(fact)
         if fact == Field.TURNS:
             return float(judge.turns)
         if fact == Field.EFFICIENCY:
@@ -116,6 +173,29 @@ class Record:
         if fact == Field.COST:
             return self.cost()
         return float(judge.slots_sent if fact == Field.SLOTS_SENT else judge.slots_needed)
+
+    def extra(self, fact: int) -> float:
+        stopwatch, trail, judge = self.dialogue.stopwatch, self.dialogue.trail, self.dialogue.judge
+        if fact <= Extra.FIRST_STEP:
+            return float(trail.steps[Extra.FIRST_STEP - fact])
+        if fact == Extra.CALL_TIME:
+            return min(stopwatch.seconds, LONGEST_CALL)
+        if fact == Extra.BARGE_INS:
+            return float(stopwatch.barge_ins)
+        if fact == Extra.LAST_STATE:
+            return float(trail.last_state)
+        yardstick = self.yardstick
+        yardstick.begin(trail.takes_leave)
+        for goal in self.dialogue.goals.all():
+            on_a_menu = self.has_menu and goal.task.kind != TaskKind.IDENTIFICATION
+            yardstick.add_goal(goal.task.index, on_a_menu, len(goal.task.slots), 0)
+        if fact == Extra.PATH_SCORE:
+            return yardstick.score(judge.turns, judge.success)
+        if fact == Extra.SHORTEST:
+            return float(yardstick.shortest())
+        if fact == Extra.REFERENCE:
+            return float(yardstick.reference())
+        return float(yardstick.limit() if fact == Extra.LIMIT else yardstick.errand)
 
     def is_true(self, fact: int, subject: int) -> bool:
         dialogue, judge = self.dialogue, self.dialogue.judge
@@ -175,6 +255,12 @@ def labels_of(settings: StudySettings) -> dict[Field, list[str]]:
     }
 
 
+def build_trail(settings: StudySettings, domain: Domain) -> Trail:
+    if not is_scored(settings):
+        return Trail([], [], [], [])
+    return Trail.for_tasks([task.slot_indexes for task in domain.tasks.values()], len(domain.slots))
+
+
 def build_record(
     dialogue: Dialogue, settings: StudySettings, domain: Domain, mistakes: Mistakes
 ) -> Record:
@@ -197,6 +283,8 @@ def build_record(
         turn_price=prices.turn,
         hand_over_price=prices.hand_over,
         wrong_transaction_price=prices.wrong_transaction,
+        yardstick=Yardstick.of(settings.path or PathSettings()),
+        has_menu=len(domain.services) > 1,
         conditions=conditions,
     )
 
@@ -210,5 +298,6 @@ def vocabulary_of(settings: StudySettings, domain: Domain) -> Vocabulary:
         for field in Field
         if field != Field.COST or settings.prices
     }
+    names |= {name: Term(metric.field or 0) for name, metric in extras_of(settings).items()}
     tasks = {name: Term(HAS_TASK, task.index, truth=True) for name, task in domain.tasks.items()}
     return Vocabulary(names, {"task": tasks})

@@ -10,6 +10,7 @@ from typing import Any
 
 from dialogsim.configs.axes import is_strategy
 from dialogsim.point import Point
+from dialogsim.record import extras_of
 from dialogsim.results.estimates import Difference, paired
 from dialogsim.results.metrics import Group, Result
 from dialogsim.results.pairs import MOST_PAIRED, Pairs, unit_of
@@ -71,6 +72,7 @@ def compared_metrics(points: Sequence[Point]) -> list[str]:
     if len(points) == 1:
         return []
     wanted = [*(objective.metric for objective in points[0].aims.objectives), *_ALWAYS_COMPARED]
+    wanted += [name for name in extras_of(points[0].settings) if name != "barge_ins"]
     return [
         name for name in dict.fromkeys(wanted) if all(name in point.metrics for point in points)
     ]

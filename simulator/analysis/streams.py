@@ -10,7 +10,7 @@ import numpy as np
 from dialogsim.engines.choice import choose_engine
 from dialogsim.engines.engine import Engine, Numbers
 from dialogsim.point import Point
-from dialogsim.record import Field, labels_of
+from dialogsim.record import Extra, Field, extras_of, labels_of
 from dialogsim.results.transcript import Transcript, transcribe
 
 if TYPE_CHECKING:
@@ -23,7 +23,8 @@ def records(point: Point, dialogues: int) -> Iterator[pandas.DataFrame]:
     import pandas
 
     fields: dict[str, int] = {field.name.lower(): field for field in Field}
-    fields |= {name: point.metrics[name].field or 0 for name in point.settings.metrics}
+    added = [*extras_of(point.settings), *point.settings.metrics]
+    fields |= {name: point.metrics[name].field or 0 for name in added}
     labels: dict[int, list[str]] = {
         int(field): names for field, names in labels_of(point.settings).items()
     }
@@ -33,7 +34,7 @@ def records(point: Point, dialogues: int) -> Iterator[pandas.DataFrame]:
             return pandas.Categorical.from_codes(
                 values.astype(int), pandas.Index(labels[field], dtype="string")
             )
-        if field in (Field.EFFICIENCY, Field.COST):
+        if field in (Field.EFFICIENCY, Field.COST, Extra.PATH_SCORE, Extra.CALL_TIME):
             return values
         return values.astype(bool if field >= Field.SUCCESS else np.int64)
 

@@ -29,7 +29,9 @@ from dialogsim.agents.managers.manager import Manager
 from dialogsim.agents.meter import Meter
 from dialogsim.agents.portion import Portion
 from dialogsim.agents.prompt import State
+from dialogsim.agents.stopwatch import Stopwatch
 from dialogsim.agents.trackers.evidence import Evidence
+from dialogsim.agents.trail import Trail
 from dialogsim.agents.users.goal_directed import GoalDirectedUser
 from dialogsim.agents.users.speaker import Speaker
 from dialogsim.checking.parts import field_names, parts_of
@@ -46,7 +48,7 @@ from dialogsim.plugins.seat import Seat
 _STATELESS = (
     *(Action, Agenda, Default, Dice, Evidence, Hypotheses, Meter, NoGoalChoices, Node),
     *(OddsByState, Parser, Plan, Portion, Request, Rivals, Scoring, Slot, SlotNoise, Speaker),
-    *(State, Streams, Substitution, Task),
+    *(State, Stopwatch, Streams, Substitution, Task, Trail),
 )
 _STATELESS_FIELDS = {
     Channel: {"scratch"},

@@ -53,6 +53,9 @@ def from_transcript(told: Transcript) -> Call:
 
 
 def _turn(turn: transcript.Turn) -> Turn:
+    times: dict[str, Any] = {}
+    if turn.times:
+        times = vars(turn.times) | {"prompt_end": turn.times.answer_start}
     return Turn(
         prompt=tuple(turn.prompt.acts),
         prompt_words=turn.prompt.words or None,
@@ -60,4 +63,5 @@ def _turn(turn: transcript.Turn) -> Turn:
         hypotheses=tuple(Hypothesis(tuple(each.acts), each.score) for each in turn.hypotheses)
         or ((Hypothesis(tuple(turn.heard.acts), 1.0),) if turn.heard else ()),
         meant=tuple(turn.meant.acts) if turn.meant else None,
+        **times,
     )

@@ -34,7 +34,7 @@ class Estimate:
         if self.mean is None or self.low is None or self.high is None:
             return self
         low, high = (self.mean + factor * (end - self.mean) for end in (self.low, self.high))
-        return Estimate(self.mean, max(low, 0.0), high)
+        return Estimate(self.mean, max(low, 0.0) if self.low >= 0 else low, high)
 
 
 @dataclass(frozen=True)
@@ -68,11 +68,13 @@ def rate(events: int, trials: int) -> Estimate:
     )
 
 
-def mean(total: float, squares: float, count: int, most: float = math.inf) -> Estimate:
-    """Student's interval for a quantity from zero to `most`."""
+def mean(
+    total: float, squares: float, count: int, most: float = math.inf, least: float = 0.0
+) -> Estimate:
+    """Student's interval for a quantity from `least` to `most`."""
     if not count:
         return Estimate()
-    return _student(total / count, (squares * count - total * total) / count**3, count, most)
+    return _student(total / count, (squares * count - total * total) / count**3, count, most, least)
 
 
 def ratio(
@@ -133,8 +135,10 @@ def _spread(biased_variance: float, count: int) -> float:
     return float(stdtrit(count - 1, _QUANTILE)) * error
 
 
-def _student(centre: float, biased_variance: float, count: int, most: float) -> Estimate:
+def _student(
+    centre: float, biased_variance: float, count: int, most: float, least: float = 0.0
+) -> Estimate:
     if count < 2:
         return Estimate(centre)
     spread = _spread(biased_variance, count)
-    return Estimate(centre, max(centre - spread, 0.0), min(centre + spread, most))
+    return Estimate(centre, max(centre - spread, least), min(centre + spread, most))

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import math
 from collections.abc import Sequence
 from dataclasses import dataclass
 from typing import Any
@@ -13,6 +14,7 @@ from dialogsim.agents.prompt import Ending
 from dialogsim.aims import PERCENTILES, Figure
 from dialogsim.configs.analysis import PriceSettings
 from dialogsim.point import Point
+from dialogsim.record import PATH_METRICS, STEPS_IN_ONE, extras_of
 from dialogsim.results.estimates import Estimate, mean, percentile, rate, ratio
 from dialogsim.results.tally import (
     EFFICIENCY_BINS,
@@ -161,6 +163,11 @@ def _group(row: Sequence[int], point: Point) -> Group:
     }
     if point.settings.prices:
         metrics["cost"] = _cost(row, point.settings.prices)
+    extras = extras_of(point.settings)
+    for number, name in enumerate(extras):
+        first, steps = len(row) - 2 * (len(extras) - number), STEPS_IN_ONE[name]
+        most, least = (1.0, -1.0) if name in PATH_METRICS else (math.inf, 0.0)
+        metrics[name] = mean(row[first] / steps, row[first + 1] / steps**2, calls, most, least)
     for number, name in enumerate(point.ratios):
         first = OWN_METRICS + len(point.settings.metrics) + number * RATIO_COLUMNS
         above, above_squares, below, below_squares, products = row[first : first + RATIO_COLUMNS]

@@ -11,6 +11,7 @@ from numpy.typing import ArrayLike, NDArray
 
 from dialogsim.configs.analysis import PriceSettings
 from dialogsim.point import Point
+from dialogsim.record import STEPS_IN_ONE, extras_of
 
 MOST_PAIRED = 32
 """Points in one comparison. The work for each call grows with the square of their number."""
@@ -29,6 +30,8 @@ def unit_of(metric: str, points: Sequence[Point]) -> float:
             each.turn * turns + each.hand_over + each.wrong_transaction for each, turns in prices
         )
         return dearest / _STEPS**2 or 1.0
+    if metric in extras_of(points[0].settings):
+        return 1 / STEPS_IN_ONE[metric]
     return 1 / _STEPS if metric == "efficiency" else 1.0
 
 

@@ -5,6 +5,7 @@ They are all integers, so their sum is the same however the calls are shared out
 
 from __future__ import annotations
 
+import math
 from enum import IntEnum
 
 from dialogsim.agents.goals import Progress
@@ -13,7 +14,7 @@ from dialogsim.dialogue import Dialogue
 from dialogsim.domains.acts import NONE
 from dialogsim.domains.parts import part
 from dialogsim.point import Point
-from dialogsim.record import Record
+from dialogsim.record import STEPS_IN_ONE, Record, extras_of
 from dialogsim.results.transitions import STANDINGS, TransitionCounter
 
 EFFICIENCY_UNITS = 2**40
@@ -56,8 +57,18 @@ class Column(IntEnum):
 
 
 OWN_METRICS = Column.ENDINGS + len(Ending)
-"""A column for each. Then each ratio has sums of two counts, their squares and their product."""
+"""A column for each. Then each ratio has sums of two counts, their squares and their product.
+Last, each extra metric has its sum and its sum of squares."""
 RATIO_COLUMNS = 5
+
+
+@part
+class Amount:
+    """An extra metric."""
+
+    field: int
+    steps_in_one: int
+    steps: int = 0  # for the call being added
 
 
 @part
@@ -74,12 +85,18 @@ class Tally:
     last_counted: list[int]  # by task: the last call that went into its row
     own: list[bool]  # the study's own metrics, for the call being added
     ratios: list[int]  # pairs of the meter's counts
+    extras: list[Amount]
 
     @staticmethod
     def for_point(point: Point) -> Tally:
         settings, users, tasks = point.settings, len(point.settings.users), len(point.domain.tasks)
         first_task = users + len(settings.scenarios)
+        extras = [
+            Amount(int(metric.field or 0), STEPS_IN_ONE[name])
+            for name, metric in extras_of(settings).items()
+        ]
         columns = OWN_METRICS + len(settings.metrics) + RATIO_COLUMNS * len(point.ratios)
+        columns += 2 * len(extras)
         return Tally(
             rows=[[0] * columns for _ in range(first_task + tasks)],
             first_scenario=users,
@@ -91,12 +108,15 @@ class Tally:
             last_counted=[NONE] * tasks,
             own=[False] * len(settings.metrics),
             ratios=[count for each in point.ratios.values() for count in (each.above, each.below)],
+            extras=extras,
         )
 
     def add(self, record: Record, index: int) -> None:
         dialogue, judge = record.dialogue, record.dialogue.judge
         for number in range(len(self.own)):
             self.own[number] = record.conditions[number + 1].holds(record)
+        for extra in self.extras:
+            extra.steps = math.floor(record.extra(extra.field) * extra.steps_in_one + 0.5)
         self.turns[dialogue.user_type][judge.turns] += 1
         self.efficiencies[dialogue.user_type][int(judge.efficiency * EFFICIENCY_BINS + 0.5)] += 1
         self.add_to_row(dialogue.user_type, record, NONE)
@@ -134,6 +154,8 @@ class Tally:
             row[OWN_METRICS + own] += self.own[own]
         if len(self.ratios) > 0:
             self.add_ratios(row, dialogue.meter.counts)
+        for back in range(len(self.extras), 0, -1):
+            self.add_moments(row, len(row) - 2 * back, self.extras[len(self.extras) - back].steps)
 
     def add_ratios(self, row: list[int], counts: list[int]) -> None:
         column = OWN_METRICS + len(self.own)

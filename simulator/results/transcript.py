@@ -8,6 +8,7 @@ from dataclasses import dataclass, field
 
 from dialogsim.agents.goals import Goal, Progress
 from dialogsim.agents.prompt import Ending, Prompt
+from dialogsim.agents.stopwatch import Stopwatch
 from dialogsim.dialogue import Dialogue
 from dialogsim.domains.acts import ABOUT_A_SLOT, ABOUT_A_TASK, NONE, Act, Kind
 from dialogsim.domains.domain import Domain
@@ -47,6 +48,16 @@ class Guess(Utterance):
 
 
 @dataclass(frozen=True)
+class Times:
+    """In seconds from the start of the call."""
+
+    prompt_start: float
+    answer_start: float
+    answer_end: float
+    barge_in: bool
+
+
+@dataclass(frozen=True)
 class Turn:
     """A prompt, and any answer: what the caller meant and what the manager heard.
 
@@ -59,6 +70,7 @@ class Turn:
     meant: Utterance | None = None
     heard: Utterance | None = None
     hypotheses: list[Guess] = field(default_factory=list)
+    times: Times | None = None
 
 
 @dataclass(frozen=True)
@@ -134,6 +146,7 @@ class Namer:
                 Guess(**vars(self.utterance(each.acts.all())), score=each.score)
                 for each in (dialogue.hypotheses.all() if ranked else [])
             ],
+            times=_times(dialogue.stopwatch) if ending == Ending.NOT_YET else None,
         )
 
     def prompt(self, prompt: Prompt) -> Utterance:
@@ -169,6 +182,14 @@ class Namer:
         if act.value == NONE:
             return NamedAct(kind, subject)
         return NamedAct(kind, subject, self.domain.slots[subject].values.text(act.value))
+
+
+def _times(watch: Stopwatch) -> Times | None:
+    if not watch.is_on():
+        return None
+    return Times(
+        watch.prompt_start, watch.answer_start, watch.answer_end, watch.interrupted_after >= 0
+    )
 
 
 def _values(acts: list[NamedAct]) -> dict[str, str]:
