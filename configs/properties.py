@@ -13,7 +13,7 @@ MOST_ERRORS = 20
 MOST_PROPERTIES = 100
 USUAL_ERRORS = 1
 USUAL_BUDGET = 100_000  # turns of an exhaustive search
-USUAL_SAMPLES = 500
+USUAL_SAMPLES = 1_000
 BUILT_IN = (
     "no_wrong_transaction",
     "confirms_before_commit",

@@ -14,7 +14,7 @@ from dialogsim.domains.conditions import Condition
 from dialogsim.domains.domain import Domain
 from dialogsim.domains.mistakes import Mistakes, advice, spelling
 from dialogsim.domains.values import Values
-from dialogsim.record import vocabulary_of
+from dialogsim.record import Field, vocabulary_of
 
 _OWN = ("always", "never", "at_end", "python")
 # The rest of a call's record is known only once it is over.
@@ -89,13 +89,14 @@ def _vocabulary(
         return {name: Term(fact, index, truth=True) for index, name in enumerate(subjects)}
 
     def acts(fact: TurnFact) -> dict[str, Term]:
-        kinds = (Kind.YES, Kind.NO, *COMMANDS)
+        kinds = (Kind.YES, Kind.NO, Kind.ANOTHER, Kind.THANKS, Kind.BYE, *COMMANDS)
         return {kind.name.lower(): Term(fact, kind, truth=True) for kind in kinds}
 
     record = vocabulary_of(settings, domain)
     functions = {**record.functions, "achieved": truths(TurnFact.ACHIEVED, domain.tasks)}
     if at_end:
-        return Vocabulary(record.names, functions)
+        fields = {name: term for name, term in record.names.items() if term.fact in set(Field)}
+        return Vocabulary(fields, functions)  # a check neither times calls nor scores their paths
     listed = tuple(dict.fromkeys(states))
     names = {name: record.names[name] for name in _KNOWN_IN_A_TURN}
     names["state"] = Term(TurnFact.STATE, values=Values(listed, len(listed)))

@@ -17,7 +17,7 @@ TIMES_TO_LOOP = 3
 _CHECKS = (Kind.CONFIRM, Kind.ECHO)
 _NEW_TASK = (
     *(Kind.DONE, Kind.REJECTED, Kind.IMPOSSIBLE, Kind.UNAVAILABLE),
-    *(Kind.ASK_TASK, Kind.ANYTHING_ELSE),
+    *(Kind.ASK_TASK, Kind.ANYTHING_ELSE, Kind.NOT_FOUND),
 )
 _NO_SLOTS: frozenset[int] = frozenset()
 
@@ -101,7 +101,9 @@ class Finishes(Rule):
 
     def prepare(self) -> None:
         demand = self.dialogue.demand
-        longest = max(len(task.slots) + 1 for task in demand.wanted_tasks())
+        longest = max(
+            len(task.slots) + len(task.search.details.slots) + 1 for task in demand.wanted_tasks()
+        )
         identifying = sum(len(task.slots) + 1 for task in self.domain.identifications)
         usual = TURNS_FOR_EACH * (identifying + longest * demand.most_services())
         self.within = self.claim.settings.within or usual
@@ -114,6 +116,8 @@ class Finishes(Rule):
             return ()
         if exchange.ending == Ending.TURN_LIMIT:
             raise Broken("the call reaches the turn limit")
+        if exchange.ending == Ending.BOT_FAILURE:
+            raise Broken("the bot fails to answer")
         if exchange.ending != Ending.NOT_YET:
             # A call that an error itself ends, as when yes is heard as no, has not got stuck.
             if exchange.wants_more and not exchange.errors:
@@ -188,7 +192,7 @@ class CancelWorks(Rule):
         if subjects(exchange.news, Kind.DONE) & self.services:
             raise Broken("a task is carried out after cancel")
         goes_on = subjects(exchange.question, Kind.ASK, *_CHECKS) & self.slots or subjects(
-            exchange.question, Kind.TOPIC, Kind.CONFIRM_TASK
+            exchange.question, Kind.TOPIC, Kind.CONFIRM_TASK, Kind.WELCOME, Kind.OFFER
         )
         if goes_on and len(self.services) > 1:
             raise Broken("the task goes on after cancel")

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import dataclasses
 from collections.abc import Callable, Iterator
+from types import SimpleNamespace
 from typing import Any, ClassVar, cast
 
 from dialogsim.agents.choices import NoGoalChoices
@@ -12,10 +13,13 @@ from dialogsim.agents.dice import Dice
 from dialogsim.agents.goals import Goal, Goals
 from dialogsim.agents.portion import Pick, Portion
 from dialogsim.agents.prompt import Ending, Prompt, State
+from dialogsim.agents.users.speaker import Speaker
+from dialogsim.agents.wishes import Wishes
 from dialogsim.checking.exchanges import Answer, Exchange, answer_in, exchange_of, open_goals
 from dialogsim.checking.parts import parts_of
 from dialogsim.checking.scores import Scores
-from dialogsim.checking.steering import Decision, Following, SteeredDice, Steering
+from dialogsim.checking.steering import Decision, Following, Slip, SteeredDice, Steering
+from dialogsim.dialogue import Dialogue
 from dialogsim.domains.acts import Acts, Kind
 from dialogsim.domains.mistakes import InputError
 from dialogsim.domains.networks import ChoicePoint, Option
@@ -46,6 +50,10 @@ class SteeredCall:
                 _recast(part, SteeredRequest, call=self)
             elif isinstance(part, Portion):
                 part.__class__ = _SteeredPortion
+            elif isinstance(part, Wishes):
+                part.__class__ = _SteeredWishes
+        _mark_slips(dialogue, self.parts)
+        dialogue.stopwatch.barge_in = []  # interrupting only changes how likely errors are
         _recast(dialogue.channel.parser.no_goal, _Inventing, call=self)
         plug_in(dialogue, point)
         users = zip(dialogue.shares, point.settings.users, strict=True)
@@ -107,6 +115,17 @@ def _recast(part: object, steered: type, **shared: Any) -> None:
     part.__class__ = type(steered.__name__, (steered,), {"__slots__": (), **shared})
 
 
+def _mark_slips(dialogue: Dialogue, parts: list[Any]) -> None:
+    """Or a caller could leave its answer out for ever, and a manager overlook it, with no error."""
+    listener = dialogue.manager.listener
+    listener.overlooks_first = Slip(listener.overlooks_first)
+    listener.overlooks_change = Slip(listener.overlooks_change)
+    for speaker in (part for part in parts if isinstance(part, Speaker)):
+        for table in speaker.omissions + speaker.needless:
+            for odds in (table.usual, *table.special):
+                odds.total = Slip(odds.total)
+
+
 class SteeredRequest(Request):
     """Notes a goal's decisions under the goal's own name, so that they can be made in any turn."""
 
@@ -114,6 +133,9 @@ class SteeredRequest(Request):
     call: ClassVar[SteeredCall]
 
     def draw(self, goals: Goals, dice: Dice) -> None:
+        if self.task.is_search():
+            with self.call.steering.drawing(f"goal {goals.size + 1}"):
+                return Request.draw(self, goals, dice)
         goal = goals.add(self.task)
         if not self.call.steering.postpones(self, goal):
             self.fill(goal, goals.size)
@@ -137,6 +159,17 @@ class _Inventing(NoGoalChoices):
                 return point.null
             point = dataclasses.replace(point, optional=False)
         return NoGoalChoices.extend(self, acts, point, state)
+
+
+class _SteeredWishes(Wishes):
+    __slots__ = ()
+
+    def wish_in_vain(self, goal: Goal, position: int, dice: Dice) -> None:
+        """Drawing once can give the same goals as drawing again and again."""
+        value = dice.value(goal.task.slots[position])
+        Wishes.wish_in_vain(
+            self, goal, position, cast(Dice, SimpleNamespace(value=lambda _: value))
+        )
 
 
 class _SteeredPortion(Portion):

@@ -16,6 +16,7 @@ from dialogsim.agents.goals import Goals
 from dialogsim.agents.managers.form import Default
 from dialogsim.agents.portion import NO_LIMIT
 from dialogsim.domains.acts import NONE, Kind
+from dialogsim.domains.catalogue import Catalogue
 from dialogsim.domains.conditions import VALUE, Condition, Operation, Step
 from dialogsim.domains.tables import Dependency, Slot, SlotValue
 
@@ -53,7 +54,10 @@ class Distinctions:
                 self.read_rates(part)
             case Substitution():
                 self.read_substitution(part)
-            case Request():
+            case Catalogue(columns):
+                for slot, column in enumerate(columns):
+                    self.named[slot] |= {*column.cells, column.dont_care} - {NONE}
+            case Request() if not part.task.is_search():
                 self.read_request(part)
 
     def read_rates(self, rates: Rates) -> None:

@@ -110,7 +110,7 @@ class Enumerating(Steering):
 
     def acceptance_of(self, request: SteeredRequest) -> float:
         """The chance that one draw gives a possible goal."""
-        if not request.task.constraints:
+        if not request.task.constraints or request.task.is_search():
             return 1.0
         self.scratch.begin(request.task)
         draws = self.each(lambda: request.fill(self.scratch, 0), {}, new_waiting(), 0)

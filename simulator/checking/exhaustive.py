@@ -45,11 +45,23 @@ class _Path(NamedTuple):
 _Edges = tuple["_Edges", Edge] | None
 
 
-class Search:
+def search_all(graph: Graph) -> dict[Rule, Proof]:
+    """All rules go to one error before any goes to two, so that none uses up the others' budget."""
+    proofs: dict[Rule, Proof] = {}
+    for errors in range(max(rule.errors for rule in graph.rules) + 1):
+        for rule in graph.rules:
+            so_far = proofs.get(rule, Proof())
+            if errors <= rule.errors and so_far.script is None and so_far.obstacle is None:
+                proofs[rule] = _Search(graph, rule, errors).run()
+    return proofs
+
+
+class _Search:
     """Dijkstra's algorithm, over the graph's nodes together with the rule's memory."""
 
-    def __init__(self, graph: Graph, rule: Rule) -> None:
+    def __init__(self, graph: Graph, rule: Rule, most_errors: int) -> None:
         self.graph, self.rule, self.position = graph, rule, graph.rules.index(rule)
+        self.most_errors = most_errors
         self.paths: list[_Path] = []
         self.numbers = itertools.count()
         self.fewest_turns: dict[Hashable, int] = {}
@@ -82,7 +94,7 @@ class Search:
                 self.extend(path, path.node)
             if len(self.fewest_turns) > _PATHS_FOR_EACH_TURN * graph.budget:
                 raise graph.out_of_budget
-        self.errors = rule.errors + 1
+        self.errors = self.most_errors + 1
         return None
 
     def is_new(self, path: _Path) -> bool:
@@ -111,7 +123,7 @@ class Search:
                     place = self.place_of(edge.target, memory, turns)
                     if self.fewest_turns.get(place, math.inf) > turns:
                         self.add(path.errors, surprise, turns, edge.target, memory, edges)
-        if path.errors < self.rule.errors:  # turns with one more error wait until they are needed
+        if path.errors < self.most_errors:  # turns with one more error wait until they are needed
             later = path._replace(errors=path.errors + 1, next_errors=path.next_errors + 1)
             heapq.heappush(self.paths, later)
 

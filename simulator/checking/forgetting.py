@@ -93,7 +93,7 @@ class Forgetting:
         judge.confused = False
         for goal in goals.all():
             goal.turns, goal.met_wrong_transaction = 0, False
-            for slot in goal.task.slot_indexes:
+            for slot in () if goal.task.is_search() else goal.task.slot_indexes:
                 goal.details[slot].ever_sent = False
             if goal.progress != Progress.OPEN and goal.task.kind != TaskKind.IDENTIFICATION:
                 self.forget_goal(goal)
@@ -101,7 +101,8 @@ class Forgetting:
     def forget_goal(self, goal: Goal) -> None:
         task, progress = goal.task, goal.progress
         for slot in task.slot_indexes:
-            goal.details[slot].assumed = False
+            goal.details[slot].assumed = goal.details[slot].ever_sent = False
+        goal.quest.begin()
         goal.begin(NO_TASK)
         goal.progress = Progress.ACHIEVED
         if self.keeps_tasks:

@@ -2,10 +2,12 @@
 
 from __future__ import annotations
 
+from collections import defaultdict
+
 from dialogsim.checking.call import SteeredCall
 from dialogsim.checking.distinctions import Distinctions
 from dialogsim.checking.pickles import NotSearchableError
-from dialogsim.checking.rule import Rule
+from dialogsim.checking.rule import Rule, listing
 from dialogsim.checking.values import Groups
 from dialogsim.claims import TurnFact
 from dialogsim.configs.plugins_checking import sockets_of
@@ -31,8 +33,12 @@ class Limits:
         if is_opaque:  # your code may single out any value
             distinctions.irregular.update(range(len(slots)))
         self.groups = Groups(slots, list(domain.tasks.values()), distinctions)
+        alike: dict[str, list[str]] = defaultdict(list)
+        for name, values in self.groups.limited.items():
+            alike[listing(values, "or")].append(name)
         self.bounds = [
-            f"{name} is {_either(values)}" for name, values in self.groups.limited.items()
+            f"{listing(names)} {'are each' if names[1:] else 'is'} {values}"
+            for values, names in alike.items()
         ]
         self.limit_scores(call, is_opaque)
 
@@ -47,7 +53,3 @@ class Limits:
         else:
             cuts = ", ".join(f"{cut:g}" for cut in [0, *call.scores.thresholds, 1])
             self.bounds.append(f"scores are one from each interval of {cuts}")
-
-
-def _either(words: list[str]) -> str:
-    return " or ".join(filter(None, [", ".join(words[:-1]), words[-1]]))

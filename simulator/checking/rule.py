@@ -14,6 +14,10 @@ from dialogsim.claims import Claim
 CRASH = "your code raises"
 
 
+def listing(words: list[str], joint: str = "and") -> str:
+    return f" {joint} ".join(filter(None, [", ".join(words[:-1]), *words[-1:]]))
+
+
 class Broken(Exception):
     """What is wrong, in words that name no value."""
 
@@ -65,4 +69,4 @@ class Rule:
 
     def slot_names(self, slots: Iterable[int]) -> str:
         names = list(self.domain.slots)
-        return " and ".join(names[slot] for slot in sorted(slots))
+        return listing([names[slot] for slot in sorted(slots)])

@@ -10,14 +10,14 @@ from typing import Any, Literal, get_args
 
 from dialogsim.checking import saving
 from dialogsim.checking.call import SteeredCall
-from dialogsim.checking.exhaustive import Proof, Search
+from dialogsim.checking.exhaustive import Proof, search_all
 from dialogsim.checking.findings import Counterexample, Findings
 from dialogsim.checking.graph import Graph
 from dialogsim.checking.pickles import NotSearchableError
 from dialogsim.checking.rule import Rule
 from dialogsim.checking.steering import Following
 from dialogsim.checking.watching import claims_of, rule_for, watch
-from dialogsim.checking.wording import Sample, finding_of
+from dialogsim.checking.wording import ASKED_FOR, Sample, finding_of
 from dialogsim.claims import TurnFact
 from dialogsim.configs.properties import MOST_ERRORS, USUAL_BUDGET, USUAL_SAMPLES
 from dialogsim.configs.sources import Source
@@ -59,7 +59,7 @@ def check(
     if out:
         check_free(Path(out), [], replace)
 
-    proofs = dict.fromkeys(rules, Proof(obstacle="you asked for that"))
+    proofs = dict.fromkeys(rules, Proof(obstacle=ASKED_FOR))
     if search == "auto":
         for alike in _sharing_a_graph(rules):
             proofs |= _search(alike, budget)
@@ -71,7 +71,7 @@ def check(
         if rule not in found:
             proofs[rule] = Proof(obstacle="a break that was found did not happen again")
 
-    sample = Sample()
+    sampled: dict[Rule, Sample] = {}
     allowed = {
         rule: found[rule].errors - 1 if rule in found else rule.errors
         for rule, proof in proofs.items()
@@ -83,10 +83,12 @@ def check(
         sampling = Sampling(call, allowed, samples)
         sampling.run()
         found |= sampling.found
-        sample = Sample(sampling.calls, sampling.bot_failures)
+        sampled = {
+            rule: Sample(sampling.calls[rule], sampling.bot_failures[rule]) for rule in allowed
+        }
 
     listed = [
-        finding_of(rule, proofs[rule], sample if rule in allowed else Sample(), found.get(rule))
+        finding_of(rule, proofs[rule], sampled.get(rule, Sample()), found.get(rule))
         for rule in rules
     ]
     findings = Findings(loaded.name, {finding.name: finding for finding in listed})
@@ -109,7 +111,7 @@ def _check_options(errors: int | None, search: str, budget: int, samples: int) -
 def _sharing_a_graph(rules: list[Rule]) -> Iterable[list[Rule]]:
     """A rule that needs more history, or tells values apart, must not slow down the others."""
     alike: dict[Hashable, list[Rule]] = defaultdict(list)
-    for rule in sorted(rules, key=lambda rule: rule.errors):  # the cheap ones use the budget first
+    for rule in rules:
         condition = rule.claim.condition
         names_values = condition and condition.subjects(TurnFact.VALUE)
         alike[rule.history, rule.claim.kind == "python", rule if names_values else None].append(
@@ -126,4 +128,5 @@ def _search(rules: list[Rule], budget: int) -> dict[Rule, Proof]:
         graph = Graph(call, list(twins.values()), budget)
     except NotSearchableError as obstacle:
         return dict.fromkeys(rules, Proof(obstacle=str(obstacle)))
-    return {rule: Search(graph, twin).run() for rule, twin in twins.items()}
+    proofs = search_all(graph)
+    return {rule: proofs[twin] for rule, twin in twins.items()}

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import contextlib
 import functools
+from collections import Counter
 from collections.abc import Callable, Sequence
 from random import Random
 
@@ -23,6 +24,8 @@ from dialogsim.domains.tables import Slot
 _GRADES = 64  # of chance
 _LEAST_CHANCES = (0.02, 0.1, 0.3)  # of an error, however rare it really is; one for each call
 _CHANCE_OF_CANCEL = 0.1
+_CHANCE_AGAIN = 0.8
+_LATEST_START = 12  # turns
 
 
 @functools.cache
@@ -30,19 +33,26 @@ def _below(count: int) -> st.SearchStrategy[int]:
     return st.integers(0, count - 1)
 
 
+def drawing_with(draw: Callable[[st.SearchStrategy[int]], int]) -> Callable[[int], int]:
+    return lambda count: draw(_below(count))
+
+
 class Drawing(Steering):
     """Zero, which Hypothesis shrinks toward, is no error, the likeliest choice, the first value."""
 
-    def __init__(
-        self, draw: Callable[[st.SearchStrategy[int]], int], errors: int, may_cancel: bool = False
-    ) -> None:
+    def __init__(self, draw: Callable[[int], int], errors: int, may_cancel: bool = False) -> None:
         super().__init__()
         self.draw, self.errors_left = draw, errors
         self.least_chance = _LEAST_CHANCES[self.below(len(_LEAST_CHANCES))]
+        # Or errors would be used up in the first turns.
+        self.first_turn = self.below(_LATEST_START) if self.happens(2 / 3) else 0
+        self.recurs = self.happens(1 / 2)  # many flaws need the same error twice
+        self.last_errors: list[Option] = []
         self.may_cancel = may_cancel and self.happens(1 / 3)
+        self.has_cancelled = False
 
     def below(self, count: int) -> int:
-        return self.draw(_below(count)) if count > 1 else 0
+        return self.draw(count) if count > 1 else 0
 
     def happens(self, chance: float) -> bool:
         return self.below(_GRADES) >= _GRADES * (1 - chance)
@@ -51,10 +61,16 @@ class Drawing(Steering):
         ranked = sorted(options, key=lambda option: -option[1])
         errors = [option for option in ranked if option[2]]
         allowed = [option for option in ranked if not option[2]]
-        chance = min(max(2 * sum(option[1] for option in errors), self.least_chance), 0.5)
-        if not allowed or (errors and self.errors_left > 0 and self.happens(chance)):
-            allowed, self.errors_left = errors, self.errors_left - 1
+        may_err = errors and self.errors_left > 0 and self.turn >= self.first_turn
+        if not allowed or (may_err and self.happens(self.chance_of(errors))):
+            allowed = self.last_errors = errors
+            self.errors_left -= 1
         return allowed[self.below(len(allowed))]
+
+    def chance_of(self, errors: list[Option]) -> float:
+        if self.recurs and self.last_errors:
+            return _CHANCE_AGAIN if errors == self.last_errors else _LEAST_CHANCES[0]
+        return min(max(2 * sum(chance for _, chance, _ in errors), self.least_chance), 0.5)
 
     def choose_value(self, party: str, kind: str, slot: Slot, right: int | None) -> int:
         if right is None:
@@ -67,10 +83,9 @@ class Drawing(Steering):
         return self.below(count)
 
     def cancels(self) -> bool:
-        if self.may_cancel and self.happens(_CHANCE_OF_CANCEL):
-            self.may_cancel = False
-            return True
-        return False
+        cancels = self.may_cancel and not self.has_cancelled and self.happens(_CHANCE_OF_CANCEL)
+        self.has_cancelled |= cancels
+        return cancels
 
 
 class _EnoughError(BaseException):
@@ -78,13 +93,17 @@ class _EnoughError(BaseException):
 
 
 class Sampling:
-    """Each time a property breaks, it is tried again with one error less."""
+    """`allowed` has the most errors for each rule. Once one breaks, a smaller call is sought."""
 
     def __init__(self, call: SteeredCall, allowed: dict[Rule, int], samples: int) -> None:
         self.call, self.allowed, self.samples = call, dict(allowed), samples
         self.found: dict[Rule, Counterexample] = {}
+        # Of the round in progress:
         self.hunted: Rule | None = None  # whose break is being shrunk
-        self.calls = self.shrinks = self.bot_failures = 0
+        self.to_beat: dict[Rule, Counterexample] = {}
+        self.calls: Counter[Rule] = Counter()
+        self.bot_failures: Counter[Rule] = Counter()
+        self.shrinks = 0
 
     def run(self) -> None:
         settings = hypothesis.settings(
@@ -95,29 +114,30 @@ class Sampling:
             suppress_health_check=list(hypothesis.HealthCheck),
             verbosity=hypothesis.Verbosity.quiet,
         )
-        while self.allowed:
-            self.hunted, self.calls, self.shrinks, self.bot_failures = None, 0, 0, 0
+        while True:
+            self.hunted, self.to_beat, self.shrinks = None, dict(self.found), 0
+            self.calls, self.bot_failures = Counter(), Counter()
             chance = Random(self.call.point.settings.seed)
             with contextlib.suppress(NoSuchExample, Flaky, _EnoughError):
-                hypothesis.find(st.composite(self.play)(), bool, settings=settings, random=chance)
+                hypothesis.find(st.data(), self.play, settings=settings, random=chance)
             if self.hunted is None:
                 return
-            fewer = {rule: each.errors - 1 for rule, each in self.found.items()}
-            allowed = {rule: fewer.get(rule, errors) for rule, errors in self.allowed.items()}
-            self.allowed = {rule: errors for rule, errors in allowed.items() if errors >= 0}
+            self.allowed[self.hunted] = self.found[self.hunted].errors
 
-    def play(self, draw: st.DrawFn) -> bool:
-        """Whether the call breaks the hunted property. The best break of each is kept here, since a
-        bot may never repeat it."""
+    def play(self, data: st.DataObject) -> bool:
+        """Whether the call breaks the hunted rule. It is kept here, as a bot may not repeat it."""
         self.shrinks += self.hunted is not None
         if self.shrinks > 2 * self.samples:
             raise _EnoughError
-        may_cancel = any(rule.tries_cancelling for rule in self.allowed)
-        steering = Drawing(draw, max(self.allowed.values()), may_cancel)
-        _, found = watch(self.call, self.allowed, steering)
-        self.calls += 1
-        self.bot_failures += self.call.dialogue.ending == Ending.BOT_FAILURE
-        found = {rule: each for rule, each in found.items() if each.errors <= self.allowed[rule]}
+        call, allowed = self.call, self.allowed
+        may_cancel = any(rule.tries_cancelling for rule in allowed)
+        steering = Drawing(drawing_with(data.draw), max(allowed.values()), may_cancel)
+        _, found = watch(call, allowed, steering)
+        for rule, errors in allowed.items():
+            if call.errors <= errors and (rule.tries_cancelling or not steering.has_cancelled):
+                self.calls[rule] += 1
+                self.bot_failures[rule] += call.dialogue.ending == Ending.BOT_FAILURE
+        found = {rule: each for rule, each in found.items() if self.is_news(rule, each)}
         self.hunted = self.hunted or next(iter(found), None)
         if self.hunted not in found:
             return False
@@ -125,3 +145,8 @@ class Sampling:
         if best is None or found[self.hunted].size <= best.size:
             self.found[self.hunted] = found[self.hunted]
         return True
+
+    def is_news(self, rule: Rule, broken: Counterexample) -> bool:
+        if rule in self.to_beat:
+            return broken.size < self.to_beat[rule].size
+        return broken.errors <= self.allowed[rule]

@@ -21,6 +21,8 @@ from dialogsim.agents.channels.substitution import Substitution
 from dialogsim.agents.choices import NoGoalChoices, OddsByState
 from dialogsim.agents.demand import Request
 from dialogsim.agents.dice import Dice, Streams
+from dialogsim.agents.goals import Goals
+from dialogsim.agents.managers.desk import Desk
 from dialogsim.agents.managers.flow import Action, Flow, Node
 from dialogsim.agents.managers.form import Default, Form
 from dialogsim.agents.managers.frame import Plan
@@ -39,6 +41,7 @@ from dialogsim.checking.pickles import Pickled
 from dialogsim.checking.values import Group, Value
 from dialogsim.dialogue import Dialogue
 from dialogsim.domains.acts import Acts
+from dialogsim.domains.catalogue import Catalogue
 from dialogsim.domains.hypotheses import Hypotheses
 from dialogsim.domains.networks import Agenda
 from dialogsim.domains.tables import Slot, Task
@@ -48,14 +51,16 @@ from dialogsim.plugins.seat import Seat
 _STATELESS = (
     *(Action, Agenda, Default, Dice, Evidence, Hypotheses, Meter, NoGoalChoices, Node),
     *(OddsByState, Parser, Plan, Portion, Request, Rivals, Scoring, Slot, SlotNoise, Speaker),
-    *(State, Stopwatch, Streams, Substitution, Task, Trail),
+    *(State, Stopwatch, Streams, Substitution, Task, Trail, Catalogue),
 )
 _STATELESS_FIELDS = {
     Channel: {"scratch"},
+    Desk: {"wishes"},
     Dialogue: {"heard", "turn_limit"},
     Flow: {"commits"},
     Form: {"outcome", "answer"},
     GoalDirectedUser: {"answering"},
+    Goals: {"wishes"},
     Listener: {"understood"},
     Manager: {"obeys", "remark", "gap_slot", "gap_value", "repeats", "advanced"},
     Seat: {"acts"},

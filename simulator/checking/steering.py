@@ -51,6 +51,10 @@ def is_drawn(slot: Slot, value: int) -> bool:
     return not weights or weights[value] > (weights[value - 1] if value else 0)
 
 
+class Slip(float):
+    """The chance of something that the dice take for a free choice, and a check for an error."""
+
+
 class Steering(ABC):
     """Makes a call's decisions, one turn at a time, and notes them."""
 
@@ -171,6 +175,8 @@ class SteeredDice(Dice):
         pass
 
     def happens(self, chance: float) -> bool:
+        if isinstance(chance, Slip):
+            return self.errs(chance)
         if not 0 < chance < 1:
             return chance > 0
         return bool(self.decide("happens", ((0, 1 - chance, False), (1, chance, False))))

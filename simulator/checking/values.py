@@ -14,6 +14,7 @@ from dataclasses import dataclass, field
 
 from dialogsim.checking.distinctions import Distinctions
 from dialogsim.checking.steering import Option, is_drawn
+from dialogsim.domains.acts import NONE
 from dialogsim.domains.tables import Slot, Task
 
 MOST_SORTED = 100_000  # values of a slot that are sorted into groups one by one
@@ -61,6 +62,9 @@ class Groups:
 
     def options(self, slot: Slot, right: int | None, in_use: InUse) -> list[Option]:
         """The values that callers want or, given the `right` one, the others."""
+        if slot.index == NONE:  # the entries of a database
+            shares = ((entry, _share(slot, entry), False) for entry in range(slot.size))
+            return [option for option in shares if option[1] > 0]
         options: list[Option] = []
         for group in self.by_slot[slot.index]:
             each = group.wanted[slot.index] / group.size

@@ -8,6 +8,8 @@ from dialogsim.checking.exhaustive import Proof
 from dialogsim.checking.findings import Counterexample, Finding
 from dialogsim.checking.rule import Rule
 
+ASKED_FOR = "sampling was asked for"
+
 
 class Sample(NamedTuple):
     calls: int = 0
@@ -51,7 +53,7 @@ def finding_of(rule: Rule, proof: Proof, sample: Sample, broken: Counterexample 
         sentences = [f"no break in a sample of {tried}, which is no proof"]
         if proof.errors >= 0:
             sentences.append(f"It {covered(proof.errors)}")
-    if proof.obstacle and not exhaustive:
+    if proof.obstacle not in (None, ASKED_FOR) and not exhaustive and (errors or not broken):
         sentences.append(f"It was sampled because {proof.obstacle}")
     if sample.bot_failures and not broken:
         sentences.append(f"The bot failed in {sample.bot_failures:,} of the dialogues")

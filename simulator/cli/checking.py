@@ -85,7 +85,8 @@ def _print(findings: Findings, worded: bool) -> None:
     from dialogsim.cli.transcripts import print_goals, print_turns
 
     for name, finding in findings.properties.items():
-        terminal.say(f"{'ok  ' if finding.holds else 'FAIL'}  {name}: {finding.meaning}")
+        mark = "FAIL" if not finding.holds else "ok" if finding.exhaustive else "ok?"
+        terminal.say(f"{mark:<4}  {name}: {finding.meaning}")
         terminal.say(f"      {finding.verdict[0].upper()}{finding.verdict[1:]}")
     broken = {
         name: finding.counterexample

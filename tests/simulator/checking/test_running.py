@@ -1,0 +1,219 @@
+"""The command, what its verdicts claim, your own properties, and saved counterexamples."""
+
+import json
+import random
+import threading
+from pathlib import Path
+
+import pytest
+
+import dialogsim
+from dialogsim.plugins import ask, done, goodbye
+from support.helpers import command, slots, write
+
+ONE_TRANSFER = {"scenarios": [{"tasks": ["transfer"]}]}
+
+
+def misheard(turns):
+    return [(turn["meant"], turn["heard"]) for turn in turns if "heard" in turn]
+
+
+def only(study, **options):
+    [finding] = dialogsim.check(study, **options).properties.values()
+    return finding
+
+
+def test_banking_has_the_papers_flaw_and_the_saved_call_tests_the_fix(here):
+    printed = command(
+        "check", "banking", "--json", "--only", "no-wrong-transaction", "--out", "bad"
+    )
+    [found] = json.loads(printed.stdout)["properties"]
+    assert (printed.returncode, found["holds"], found["errors"]) == (1, False, 2)
+    wrong = [turn for turn in found["transcript"] if turn["meant"] != turn["heard"]]
+    assert [turn["heard"]["acts"][-1]["subject"] for turn in wrong] == ["amount", "amount"]
+
+    again = command("check", "banking", "--replay", "bad")
+    assert again.returncode == 1 and again.stdout.count("<- misheard") == 2
+    [fixed] = dialogsim.recheck("banking-fixed", "bad").properties.values()
+    assert fixed.holds and not fixed.exhaustive and "prompt 7 has changed" in fixed.verdict
+
+
+def test_the_fixed_bank_survives_one_error_but_not_two():
+    for finding in dialogsim.check("banking-fixed").properties.values():
+        assert finding.verdict == "holds for every dialogue with up to 1 error and 100 turns."
+    findings = dialogsim.check("banking-fixed", ONE_TRANSFER, errors=2).properties
+    assert [name for name in findings if not findings[name].holds] == ["no_wrong_transaction"]
+    assert misheard(findings["no_wrong_transaction"].counterexample.turns) == [
+        ('inform(amount="1")', 'inform(amount="2")'),
+        ('no inform(amount="1")', "yes"),
+    ]
+
+
+def test_an_invented_act_is_an_error_of_its_own():
+    """Yes heard as no, with an amount that nobody said, is as bad as the paper's flaw."""
+    study = ONE_TRANSFER | {"extends": "banking", "properties": {"no_wrong_transaction": 2}}
+    finding = only(
+        dialogsim.load(study, {"channel.slots.amount.wrong_value": 0}), only="no_wrong_transaction"
+    )
+    assert finding.errors == 2
+    assert misheard(finding.counterexample.turns) == [("yes", 'no inform(amount="2")')]
+
+
+def never(condition, domain, errors=0, **study):
+    properties = {"mine": {"never": condition, "errors": errors}}
+    return only({"domain": domain, "properties": properties, **study})
+
+
+@pytest.mark.parametrize(
+    ("condition", "goal"),
+    [
+        ("a == '777'", "book(a=777, b=1)"),
+        ("a > 998 and a * 2 < 2000", "book(a=999, b=1)"),
+        ("a == b and b == '5'", "book(a=5, b=5)"),
+    ],
+)
+def test_a_condition_tells_apart_the_values_that_it_names(condition, goal):
+    finding = never(f"done(book) and {condition}", slots(2))
+    assert finding.exhaustive and finding.counterexample.goals == [goal]
+
+
+def test_guards_constraints_and_confusions_tell_values_apart():
+    ways = [{"if": "a == '400'", "to": "bye"}, {"do": "commit", "to": "bye"}]
+    flow = {"states": {"ask": {"prompt": "ask(a)", "next": ways}, "bye": {"end": "goodbye"}}}
+    dropped = only({"domain": slots(1), "manager": {"flow": flow}}, only="finishes")
+    assert dropped.counterexample.goals == ["book(a=400)"]
+
+    assert never("a <= 900", slots(1) | {"constraints": ["a > 900"]}).holds
+    letters = {"slots": {"a": [*"pqrs"]}, "tasks": {"book": {"slots": ["a"]}}}
+    channel = {"slots": {"a": {"confusions": {"s": {"q": 0.1}}}}}
+    confused = never("wrong_transaction", letters, 1, channel=channel, manager={"confirm": "none"})
+    assert misheard(confused.counterexample.turns) == [('inform(a="s")', 'inform(a="q")')]
+
+
+def test_values_that_cannot_be_grouped_are_named_as_a_bound_and_then_sampled():
+    holding = never("a + b > 2000", slots(2))
+    assert holding.holds and holding.bounds == ["a and b are each 1, 2 or 1000"]
+    assert holding.bounds[0] in holding.verdict and "sample" in holding.verdict
+    broken = never("a - b > 100 and a - b < 900", slots(2))
+    assert not broken.holds
+
+
+def test_a_search_that_is_cut_short_says_how_far_it_got():
+    finding = only("banking-fixed", only="no_loop", budget=2_000, samples=20)
+    assert (finding.holds, finding.exhaustive) == (True, False)
+    assert finding.verdict.startswith("no break in a sample of 20 dialogues with up to 1 error,")
+    assert "every dialogue with no errors" in finding.verdict and "budget" in finding.verdict
+
+
+def test_a_study_without_errors_says_so():
+    assert "make no errors" in only({"domain": slots(2)}, only="finishes").verdict
+
+
+@pytest.mark.parametrize(("accept", "errors"), [(0.9, 1), (None, 2)])
+def test_each_interval_between_thresholds_is_tried(accept, errors):
+    study = {
+        "domain": slots(1),
+        "channel": {"wrong_value": 0.1, "no_as_yes": 0.1, "nbest": 1},
+        "manager": {"verify": "yes-detection", "thresholds": {"reject": 0.3, "accept": accept}},
+    }
+    findings = dialogsim.check(study, errors=2, samples=20).properties
+    assert findings["no_wrong_transaction"].errors == errors
+    assert findings["no_wrong_transaction"].exhaustive
+    assert findings["no_loop"].holds  # however often a right guess can score low
+
+
+class Hasty:
+    def __init__(self, call):
+        self.setup()
+
+    def setup(self):
+        pass
+
+    def respond(self, heard):
+        return [done("book", heard.values), goodbye()] if heard.values else ask("a")
+
+
+class Locking(Hasty):
+    def setup(self):
+        self.lock = threading.Lock()
+
+
+class Seeded(Hasty):
+    def setup(self):
+        self.chance = random.Random(1)
+
+
+class Closing(Hasty):
+    def setup(self):
+        self.itself = lambda: self
+
+
+class Gambling(Hasty):
+    def setup(self):
+        random.random()
+
+
+@pytest.mark.parametrize(
+    "changes",
+    [
+        *({"manager.python": each} for each in (Locking, Seeded, Closing, Gambling)),
+        {"manager.tracker": "williams", "channel.nbest": 3},
+        {"manager.thresholds.reject": 0.1, "channel.nbest": 3},
+    ],
+)
+def test_what_can_only_be_sampled_is_never_called_proof(changes):
+    study = dialogsim.load({"domain": slots(1)}, changes)
+    finding = only(study, only="no_wrong_transaction", samples=20)
+    assert finding.holds and not finding.exhaustive
+    assert "no proof" in finding.verdict and "every" not in finding.verdict
+
+
+def test_a_python_property_runs_only_when_trusted(here):
+    write("mine.py", "def brief(call):\n    assert len(call.turns) <= 3, 'too long'\n")
+    write("s.yaml", "extends: train\nproperties: {brief: {python: 'mine.py:brief'}}")
+    with pytest.raises(dialogsim.InputError, match=r"s\.yaml:2: .*--trust"):
+        dialogsim.check("s.yaml")
+    finding = only(dialogsim.load("s.yaml", trust=True), samples=20)
+    assert (finding.errors, finding.counterexample.fault) == (1, "too long")
+
+
+@pytest.mark.parametrize(
+    ("written", "complaint"),
+    [
+        ("[no_loops]", "did you mean 'no_loop'"),
+        ("{no_loop: 21}", "from 0 to 20"),
+        ("{no_loop: {within: 3}}", "`finishes` alone"),
+        ("{finishes: {never: turns > 3}}", "is built in"),
+        ("{mine: {never: success}}", "'success' is not known"),
+        ("{mine: {never: asks(dat)}}", "did you mean 'date'"),
+        ("{mine: {never: turns > 3, always: turns > 1}}", "two properties"),
+        ("{mine: {python: mine}}", "a file and a function"),
+        ("[no_loop, no_loop]", "twice"),
+    ],
+)
+def test_mistakes_in_properties(here, written, complaint):
+    [mistake] = dialogsim.validate(write("s.yaml", f"domain: train\nproperties: {written}"))
+    assert mistake.startswith("s.yaml:2: ") and complaint in mistake
+
+
+@pytest.mark.parametrize(
+    ("properties", "names"),
+    [
+        ("No-Loop", ["no_loop"]),
+        (["finishes", {"no_loop": 0}], ["finishes", "no_loop"]),
+        ({"finishes": None, "no_loop": {"skip": True}}, ["finishes"]),
+    ],
+)
+def test_ways_to_list_properties(properties, names):
+    assert [*dialogsim.check({"domain": slots(1), "properties": properties}).properties] == names
+
+
+def test_a_saved_call_is_neither_replaced_nor_passed_when_it_is_stale(here):
+    study = {"extends": "train", "manager": {"confirm": "none"}}
+    dialogsim.check(study, only="no_wrong_transaction", out="bad")
+    with pytest.raises(dialogsim.InputError, match="exists already"):
+        dialogsim.check(study, only="no_wrong_transaction", out="bad")
+    saved = Path("bad/no_wrong_transaction.yaml")
+    assert not dialogsim.recheck(study, saved).passed
+    with pytest.raises(dialogsim.InputError, match="no longer happens"):
+        dialogsim.recheck(study, saved, {"channel.misunderstood": 0})

@@ -1,0 +1,63 @@
+import pytest
+
+import dialogsim
+from dialogsim.plugins import ask, confirm, done, goodbye
+from dialogsim.testing import assert_fixed, assert_holds, check_manager, properties_of, scripted
+from support.helpers import slots
+
+HASTY = {"extends": "train", "manager": {"confirm": "none"}}
+DRINKS = {"slots": {"drink": ["green tea", "o'range"]}, "tasks": {"buy": {"slots": ["drink"]}}}
+
+
+def test_a_failure_shows_the_call_and_the_saved_one_passes_once_it_is_fixed(here):
+    with pytest.raises(AssertionError, match=r"(?s)no_wrong_transaction: .*1\. prompt: .* heard: "):
+        assert_holds(HASTY, only="no_wrong_transaction", out="bad")
+    with pytest.raises(AssertionError, match="still broken"):
+        assert_fixed(HASTY, "bad")
+    assert assert_fixed("train", "bad").passed
+    assert [*assert_holds("train").properties] == properties_of("train")
+
+
+class Careful:
+    value = None
+
+    def respond(self, heard):
+        if heard.has("yes") and self.value:
+            return [done("book", {"a": self.value}), goodbye()]
+        self.value = heard.values.get("a")
+        return confirm("a", self.value) if self.value else ask("a")
+
+
+class Brittle(Careful):
+    def respond(self, heard):
+        return {}["start over"] if heard.has("start_over") else super().respond(heard)
+
+
+def test_anyones_manager_meets_every_kind_of_turn():
+    assert check_manager(Careful, slots(1), samples=20).passed
+    with pytest.raises(AssertionError, match=r"turn 2: raised KeyError: 'start over'"):
+        check_manager(Brittle, slots(1), samples=20)
+
+
+@pytest.mark.parametrize(
+    "line", ['drink="green tea"', 'inform(drink="green tea")', "drink=o'range"]
+)
+def test_a_script_can_hold_any_value(line):
+    [check] = scripted({"domain": DRINKS}, line).turns[1].prompt.acts
+    assert check.kind == "confirm" and check.value in line
+
+
+@pytest.mark.parametrize(
+    ("line", "complaint"),
+    [
+        ("drnk=tea", "did you mean 'drink'"),
+        ("drink=milk", "no value 'milk'"),
+        ('drink="green', "close each"),
+        ("yess", "did you mean 'yes'"),
+        ("", "silence"),
+        ({"yes": 0.6, "no": 0.3}, "nbest"),
+    ],
+)
+def test_mistakes_in_a_script(line, complaint):
+    with pytest.raises(dialogsim.InputError, match=f"line 2: .*{complaint}"):
+        scripted({"domain": DRINKS}, "=", line)
