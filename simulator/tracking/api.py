@@ -9,7 +9,6 @@ from dataclasses import dataclass
 from pathlib import Path
 from typing import get_args
 
-from dialogsim.domains.extras import require
 from dialogsim.domains.mistakes import InputError, advice, shorten
 from dialogsim.domains.writing import check_free, write_files
 from dialogsim.logs.calls import Call
@@ -69,7 +68,6 @@ def train_tracker(
     """Learn from labelled calls. The same calls give the same model."""
     if kind not in (kinds := get_args(TrainedKind)):
         raise InputError(f"there is no tracker {shorten(kind)} to train; {advice(kind, kinds)}")
-    require("sklearn", "track")
     _check_free(out, replace)
     calls = calls_in(logs, split)
     if not is_enough(calls):

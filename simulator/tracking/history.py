@@ -1,4 +1,4 @@
-"""What the ranker knows about a candidate: this turn and those before, and never its name."""
+"""What the ranker knows about a candidate: this turn and those before, but no names."""
 
 from __future__ import annotations
 
@@ -17,11 +17,8 @@ START = "start"
 _MANY = 20.0  # turns or times, beyond which more make no difference
 
 
-def describe(
-    rows: Candidates, mentions: Mentions, understood: Understood, slots: list[str]
-) -> dict[str, Numbers]:
+def describe(rows: Candidates, mentions: Mentions, understood: Understood) -> dict[str, Numbers]:
     turn = mentions.turn_of_group[rows.group]
-    codes = {slot: code for code, slot in enumerate(slots)}
     now: dict[str, Any] = {
         "position": rows.position,
         "said": rows.said,
@@ -41,9 +38,7 @@ def describe(
             name.endswith(("_most", "_sum")) or ("focus" in name and "lead" not in name)
         ):
             features[f"log {name}"] = _logarithm(amounts) / 4
-    slot = np.array([codes.get(slot, -1) for slot in mentions.slots])[rows.group]
-    features |= {f"role {role.name}": rows.roles == role for role in Role}
-    return features | {f"slot {name}": slot == code for name, code in codes.items()}
+    return features | {f"role {role.name}": rows.roles == role for role in Role}
 
 
 def _logarithm(chances: Numbers) -> Numbers:
@@ -59,7 +54,7 @@ def _evidence(rows: Candidates, now: dict[str, Numbers]) -> dict[str, Numbers]:
         "inform": now["inform"],
         "spotted": spotted / np.maximum(rows.total(spotted), 1),
     }
-    goes_on = (1 - now["turn_prompt_done"]) * (1 - now["means_start_over"])
+    goes_on = (1 - now["turn_done"]) * (1 - now["means_start_over"])
     is_none = rows.roles == Role.NONE
     found = {"said_total": rows.total(rows.said), "said_lead": rows.said - rows.most(rows.said)}
     for name, evidence in sources.items():

@@ -57,7 +57,7 @@ class Stages(Stored):
         mentions = find_mentions(calls, vocabulary, with_words)
         understanding, held_out = learn_understanding(mentions, calls, vocabulary.usual_slots)
         rows = line_up(mentions, held_out)
-        features = describe(rows, mentions, held_out, vocabulary.usual_slots)
+        features = describe(rows, mentions, held_out)
         labelled, right = _labels(calls, mentions, rows)
         ranker = Ranker.fit(features, rows, right, labelled[mentions.turn_of_group])
         return Stages(with_words=with_words, understanding=understanding, ranker=ranker)
@@ -68,7 +68,7 @@ class Stages(Stored):
         if mentions.slots:
             understood = self.understanding.understand(mentions)
             rows = line_up(mentions, understood)
-            features = describe(rows, mentions, understood, vocabulary.usual_slots)
+            features = describe(rows, mentions, understood)
             chances = _by_group(rows, self.ranker.chances(features, rows), mentions, vocabulary)
             for turn, slot in zip(mentions.turn_of_group.tolist(), mentions.slots, strict=True):
                 goals[turn][slot] = next(chances)

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import math
 from collections import defaultdict
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
@@ -10,7 +11,7 @@ from typing import Any
 import numpy as np
 
 from dialogsim.logs.calls import DONT_CARE, Call, Turn
-from dialogsim.logs.meaning import THIS, resolve_this, shares, slot_in_question
+from dialogsim.logs.meaning import THIS, has, resolve_this, shares, slot_in_question
 from dialogsim.results.transcript import NamedAct
 from dialogsim.tracking.linear import Bags, Indexes, Numbers, Stored
 from dialogsim.tracking.spotting import Reader
@@ -24,13 +25,7 @@ VALUE_SIGNS = (
     *("whole", "inside", "stem", "part", "spotted_top", "spotted_share"),
 )
 SLOT_SIGNS = ("ask", "in_question", "request")
-ANSWERS = ("yes", "no", "another", "request", "bye", "start_over")
-PROMPTS = ("offer", "not_found", "done", "ask")
-TURN_SIGNS = (
-    *(f"prompt_{kind}" for kind in PROMPTS),
-    *ANSWERS,
-    *("no_act", "loose_this", "top_score", "top_words_score", "words_score", "length"),
-)
+TURN_SIGNS = ("done", "no_act", "loose_this", "top_score")
 
 _Signs = dict[tuple[str, str], dict[str, float]]  # by slot and value
 
@@ -105,17 +100,8 @@ class _Finder:
         self.value_features.given += [
             (numbers[pair], bag, weight) for pair, bag, weight in contexts
         ]
-        words, prompted = turn.word_hypotheses[: self.most_words], {a.kind for a in turn.prompt}
-        self.turn_signs.append(
-            [
-                *(kind in prompted for kind in PROMPTS),
-                *(answers.get(kind, 0.0) for kind in (*ANSWERS, "", THIS)),
-                turn.hypotheses[0].score if turn.hypotheses else 0.0,
-                words[0].score if words else 0.0,
-                sum(each.score for each in words),
-                len(words[0].words.split()) if words else 0,
-            ]
-        )
+        top_score = turn.hypotheses[0].score if turn.hypotheses else 0.0
+        self.turn_signs.append([has(turn.prompt, "done"), answers[""], answers[THIS], top_score])
 
     def read_acts(self, turn: Turn, signs: _Signs) -> dict[Any, float]:
         """Give the score of each kind of act, and of each request."""
@@ -160,7 +146,8 @@ class _Finder:
     def read_words(self, turn: Turn, signs: _Signs) -> list[tuple[Any, int, float]]:
         """Give each value spotted, with the bag of its context and that bag's weight."""
         listed, contexts = turn.word_hypotheses[: self.most_words], []
-        weights = shares([each.score for each in listed], whole=True)
+        # Recognisers are too sure of their first guess, so the scores are flattened.
+        weights = shares([math.sqrt(each.score) for each in listed], whole=True)
         for rank, (hypothesis, weight) in enumerate(zip(listed, weights, strict=True)):
             bag, spots = self.reader.read(hypothesis.words)
             self.turn_features.given.append((len(self.turns), bag, weight))

@@ -19,14 +19,14 @@ from dialogsim.tracking.linear import Flags, Numbers, Stored
 
 Singles = NDArray[np.float32]
 
-NETWORKS = 6
-HIDDEN = 48
-EPOCHS = 6
+NETWORKS = 4
+HIDDEN = 64
+EPOCHS = 10
 BATCH = 128  # groups
 MOST_STEPS = 10_000
-RATE = 4e-3
+RATE = 6e-3
 DECAY = 0.3
-DROPOUT = 0.2
+DROPOUT = 0.15
 
 
 class Ranker(Stored):

@@ -87,11 +87,13 @@ def masked(words: list[str], spots: list[Spot]) -> list[str]:
 
 
 def phrases(tokens: list[str]) -> list[str]:
-    """Each run of up to three tokens."""
+    """Each run of up to three tokens, and the ends of each word, which hint at its sound."""
     padded = ["^", *filter(None, tokens), "$"]
     pairs = [f"{first} {second}" for first, second in itertools.pairwise(padded)]
     triples = [f"{pair} {third}" for pair, third in zip(pairs, padded[2:], strict=False)]
-    return [*padded[1:-1], *pairs, *triples]
+    words = [token for token in tokens if len(token) > 3 and token[0] != "<"]
+    ends = [end for word in words for end in (f"{word[:3]}-", f"-{word[-3:]}")]
+    return [*padded[1:-1], *pairs, *triples, *ends]
 
 
 def contexts(tokens: list[str], spot: Spot) -> list[str]:

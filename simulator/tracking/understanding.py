@@ -26,8 +26,9 @@ from dialogsim.tracking.linear import (
     folds_of,
     log_odds,
 )
-from dialogsim.tracking.mentions import ANSWERS, Mentions
+from dialogsim.tracking.mentions import Mentions
 
+ANSWERS = ("yes", "no", "another", "request", "bye", "start_over")
 MOST_GUESSED = 100  # values of a slot
 LEAST_GUESS = 0.02  # the chance that makes a candidate of a value that was not heard
 
