@@ -1,8 +1,5 @@
 """A front end's operating curve: the error rates that it has at each of its thresholds."""
 
-import csv
-import io
-import itertools
 import re
 from collections.abc import Iterator
 from decimal import Decimal
@@ -18,11 +15,10 @@ from dialogsim.domains.mistakes import (
     advice,
     in_place_of,
     key_like,
-    shorten,
     spelling,
 )
-from dialogsim.domains.reading import read_bytes
 from dialogsim.domains.settings import as_data, read_number
+from dialogsim.domains.spreadsheets import Row, Sheet, lines_in, read_sheet, with_decimal_point
 
 THRESHOLD = "threshold"
 
@@ -64,14 +60,11 @@ def _path(column: str) -> str:
 
 
 def read_csv(path: Path) -> list[dict[str, Any]]:
-    """The rows under the header that names the threshold. What is above the header is a title."""
-    try:
-        lines = io.StringIO(read_bytes(path).decode("utf-8-sig"), newline=None).readlines()
-        rows = list(_rows(path, lines))
-    except UnicodeDecodeError:
-        raise InputError(f"{path}: is not UTF-8 text; save it as CSV UTF-8") from None
-    except csv.Error as error:
-        raise InputError(f"{path}: not valid CSV: {error}") from None
+    """The rows under the header that names the threshold."""
+    rows: list[dict[str, Any]] = []
+    if sheet := read_sheet(lines_in(path), str(path), _is_header, strict=False):
+        sheet.check_header()
+        rows = [dict(_settings(path, sheet, row)) for row in sheet.rows]
     if not rows:
         raise InputError(
             f"{path}:1: expected a header such as `threshold,lost,misunderstood`, and rows"
@@ -79,43 +72,20 @@ def read_csv(path: Path) -> list[dict[str, Any]]:
     return rows
 
 
-def _rows(path: Path, lines: list[str]) -> Iterator[dict[str, Any]]:
-    start, separator = next(_headers(lines), (len(lines), ","))
-    reader = csv.reader(lines[start:], delimiter=separator, skipinitialspace=True)
-    header = [name.strip() for name in next(reader, [])]
-    named = [spelling(name) for name in header if name]
-    if len(set(named)) < len(named):
-        raise InputError(f"{path}:{start + 1}: a column is named twice; keep one")
-    for cells in reader:
-        line, cells = start + reader.line_num, [cell.strip() for cell in cells]
-        if not any(cells) or (cells[0].startswith("#") and not any(cells[1:])) or cells == header:
-            continue
-        row: dict[str, Any] = {}
-        for position, (name, cell) in enumerate(itertools.zip_longest(header, cells, fillvalue="")):
-            if not name:
-                if cell and position:  # a first column with no name only numbers the rows
-                    raise InputError(f"{path}:{line}: {shorten(cell)} is under no column; name it")
-            elif not _is_remark(name, cell):
-                if not cell:
-                    raise InputError(f"{path}:{line}: has no value for {name}; give it one")
-                # No rate has thousands, so a comma among its digits is a decimal comma.
-                number = re.sub(r"^([+-]?\d*),(\d+\s*%?)$", r"\1.\2", cell)
-                row[Text.at(name, path, start + 1)] = Text.at(number, path, line)
-        yield row
+def _is_header(names: list[str]) -> bool:
+    return THRESHOLD in map(spelling, names) and sum(map(bool, names)) > 1
+
+
+def _settings(path: Path, sheet: Sheet, row: Row) -> Iterator[tuple[Text, Text]]:
+    for name, cell in sheet.named(row):
+        if not _is_remark(name, cell):
+            if not cell:
+                raise InputError(f"{path}:{row.line}: has no value for {name}; give it one")
+            number = Text.at(with_decimal_point(cell), path, row.line)
+            yield Text.at(name, path, sheet.header.line), number
 
 
 def _is_remark(column: str, cell: str) -> bool:
     """Numbers under an unknown name are likelier to be a misspelt setting's."""
     is_setting = spelling(column) == THRESHOLD or "." in _path(column)
     return not is_setting and not re.fullmatch(r"[\d.,eE%+\s-]+", cell)
-
-
-def _headers(lines: list[str]) -> Iterator[tuple[int, str]]:
-    for number, line in enumerate(lines):
-        for separator in ",;\t|" if THRESHOLD in line.lower() else "":
-            names = [
-                spelling(name)
-                for name in next(csv.reader([line], delimiter=separator, skipinitialspace=True))
-            ]
-            if THRESHOLD in names and sum(map(bool, names)) > 1:
-                yield number, separator

@@ -1,16 +1,20 @@
 """Finding and reading the documents of a study: its own, those it extends, and its domain."""
 
+import fnmatch
 import itertools
 import os
-from collections.abc import Iterator, Mapping
+from collections.abc import Callable, Iterator, Mapping
 from pathlib import Path
 from typing import Any
 
 from dialogsim.configs.curves import read_csv
+from dialogsim.configs.matrices import read_matrix
 from dialogsim.configs.overrides import merge
 from dialogsim.configs.plugins import code_of
 from dialogsim.configs.schema import StudySettings
 from dialogsim.domains import domain
+from dialogsim.domains.acts import COMMANDS
+from dialogsim.domains.databases import read_database
 from dialogsim.domains.mistakes import (
     InputError,
     Text,
@@ -26,6 +30,16 @@ from dialogsim.domains.schema import DomainSettings
 BUNDLED = Path(__file__).parent / "bundled"
 STARTER = Path(__file__).parent / "starter"
 MOST_EXTENDED = 20
+
+_TABLES = (  # the settings that may be the path of a file
+    ("operating_curve",),
+    ("domain", "database"),
+    ("domains", "*", "database"),
+    ("channel", "substitutions"),
+    ("channel", "in", "*"),
+    ("channel", "slots", "*", "confusions"),
+)
+_AXES = (("sweep",), ("search",))
 
 Source = str | os.PathLike[str] | Mapping[str, Any]
 Document = dict[str, Any]
@@ -68,12 +82,65 @@ def read_domain(reference: Any, origin: str, found: dict[str, None]) -> Any:
     return _as_domain(document, path.stem, found)
 
 
-def with_curve(document: Document) -> Document:
-    """The operating curve's rows in place of the path of their file."""
-    curve = document.get("operating_curve")
-    if is_left_out(curve) or not isinstance(curve, str | os.PathLike):
-        return document
-    return document | {"operating_curve": read_csv(_beside_its_file(os.fspath(curve)))}
+def with_tables(document: Document) -> Document:
+    """Each table in place of the path of its file, so that a saved study stands alone."""
+
+    def inlined(node: Any, path: tuple[str, ...]) -> Any:
+        own = path[2:] if path[:1] == ("variants",) else path[1:] if path[:1] in _AXES else path
+        leads_to = [table for table in _TABLES if all(map(fnmatch.fnmatchcase, own, table))]
+        if isinstance(node, dict) and any(len(table) > len(own) for table in leads_to):
+            changed = {
+                key: inlined(value, (*path, *map(spelling, str(key).split(".", _dots(path)))))
+                for key, value in node.items()
+            }
+            return node if all(changed[key] is node[key] for key in node) else changed
+        if not any(len(table) == len(own) for table in leads_to):
+            return node
+        if path[:1] in _AXES and isinstance(node, list) and (files := list(filter(_is_path, node))):
+            place = _place(files[0], path[0])
+            raise InputError(f"{place}: to compare files, name each in one of the `variants`")
+        return (
+            _read_table(own, _beside_its_file(os.fspath(node)), document)
+            if _is_path(node)
+            else node
+        )
+
+    changed: Document = inlined(document, ())
+    return changed
+
+
+with_curve = with_tables
+
+
+def _dots(path: tuple[str, ...]) -> int:
+    """A key may be a dotted path, unless it is the name of a variant, a domain or a slot."""
+    return 0 if path[-1:] in [("variants",), ("domains",), ("slots",), ("in",)] else -1
+
+
+def _is_path(node: Any) -> bool:
+    return isinstance(node, str | os.PathLike) and not is_left_out(node)
+
+
+def _read_table(setting: tuple[str, ...], file: Path, document: Document) -> Any:
+    if setting == ("operating_curve",):
+        return read_csv(file)
+    if setting[0] != "channel":
+        return read_database(file)
+    if setting[1] == "slots":
+        return read_matrix(file)
+    return read_matrix(file, _intention_labels(read_domain(document.get("domain"), str(file), {})))
+
+
+def _intention_labels(domain_document: Document) -> Callable[[str], str]:
+    """A recogniser's matrix has `book` where a study has `task(book)`."""
+    labels = dict.fromkeys(("none", "null"), "nothing")
+    for key, kind in (("slots", "inform"), ("tasks", "task")):
+        named = domain_document.get(key_like(domain_document, key))
+        for name in named if isinstance(named, dict) else ():
+            labels[spelling(name)] = labels[spelling(f"{kind}({name})")] = f"{kind}({name})"
+    labels |= {kind.name.lower(): kind.name.lower() for kind in COMMANDS}
+    labels |= {word: word for word in ("yes", "no", "nothing")}
+    return lambda label: labels.get(spelling(label), label)
 
 
 def _beside_its_file(name: str) -> Path:
@@ -87,7 +154,9 @@ def _as_domain(document: Document, name: str, found: dict[str, None]) -> Documen
         if key in strays:
             problem = f"{key}: belongs in a study, which names this file under `domain`"
             found[f"{_place(key, name)}: {problem}"] = None
-    return _named({key: document[key] for key in document if key not in strays}, name)
+    own = _named({key: document[key] for key in document if key not in strays}, name)
+    whole: Document = with_tables({"domain": own})["domain"]
+    return whole
 
 
 def _named(document: Document, name: str) -> Document:

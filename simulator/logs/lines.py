@@ -2,18 +2,16 @@
 
 import dataclasses
 import functools
-import io
 import json
-import re
-from collections import Counter
 from collections.abc import Iterator
 from typing import IO, Any, cast
 
 from pydantic import ConfigDict, TypeAdapter, ValidationError
 
+from dialogsim.domains.databases import json_as_typed
 from dialogsim.domains.mistakes import InputError, shorten
-from dialogsim.domains.reading import MOST_BYTES
 from dialogsim.domains.settings import FORMAT
+from dialogsim.domains.spreadsheets import lines_of
 from dialogsim.logs.calls import Call, Hypothesis, Task, Turn, WordHypothesis
 from dialogsim.logs.problems import Problems, at, explained
 
@@ -40,22 +38,9 @@ def to_line(call: Call) -> str:
     return f'{{"format":{FORMAT},{record[1:]}\n'
 
 
-def numbered_lines(file: IO[bytes], name: str) -> Iterator[tuple[int, str]]:
-    # Bytes that are not UTF-8 are let through as surrogates, so that their line can be named.
-    text = io.TextIOWrapper(file, "utf-8-sig", "surrogateescape", newline="")
-    for number, line in enumerate(iter(lambda: text.readline(MOST_BYTES + 1), ""), 1):
-        if len(line) > MOST_BYTES:
-            raise InputError(
-                f"{name}:{number}: is longer than the limit of {MOST_BYTES:,} characters"
-            )
-        if not line.isascii() and re.search("[\udc80-\udcff]", line):
-            raise InputError(f"{name}:{number}: is not UTF-8; save it as UTF-8 text")
-        yield number, line.removeprefix("\ufeff")  # as when files are joined
-
-
 def read_lines(file: IO[bytes], name: str, problems: Problems) -> Iterator[Call]:
-    decoder = json.JSONDecoder(object_pairs_hook=_mapping, parse_float=str, parse_int=str)
-    for number, line in numbered_lines(file, name):
+    decoder = json_as_typed()
+    for number, line in enumerate(lines_of(file, name), 1):
         if not line.strip():
             continue
         place = f"{name}:{number}"
@@ -72,17 +57,6 @@ def read_lines(file: IO[bytes], name: str, problems: Problems) -> Iterator[Call]
             problems.add(f"{place}: {error}")
         except RecursionError:
             problems.add(f"{place}: is nested too deeply to be a call")
-
-
-def _mapping(pairs: list[tuple[str, Any]]) -> dict[str, Any]:
-    """A null is the same as a key left out."""
-    mapping = dict(pairs)
-    if len(mapping) < len(pairs):
-        twice = Counter(key for key, _ in pairs).most_common(1)[0][0]
-        raise ValueError(f"the key {shorten(twice)} is given twice; keep one")
-    if None in mapping.values():
-        return {key: value for key, value in pairs if value is not None}
-    return mapping
 
 
 def _checked(record: Any) -> dict[str, Any]:

@@ -1,6 +1,5 @@
 """Logs as CSV: one row for each turn."""
 
-import csv
 import difflib
 import itertools
 import logging
@@ -13,12 +12,11 @@ from pydantic import ValidationError
 
 from dialogsim.domains.mistakes import InputError, Step, shorten, spelling
 from dialogsim.domains.settings import read_number
+from dialogsim.domains.spreadsheets import lines_of, read_sheet, with_decimal_point
 from dialogsim.logs.calls import Call
-from dialogsim.logs.lines import numbered_lines, to_call
+from dialogsim.logs.lines import to_call
 from dialogsim.logs.notation import read_pairs
 from dialogsim.logs.problems import Problems, at, explained
-
-MOST_LINES_ABOVE_HEADER = 50
 
 _IDS = ("call", "call_id", "dialogue", "dialogue_id", "session_id", "conversation_id")
 _OF_CALL = (
@@ -68,34 +66,21 @@ def read_rows(file: IO[bytes], name: str, problems: Problems) -> Iterator[Call]:
 
 
 def _rows(file: IO[bytes], name: str, problems: Problems) -> Iterator[_Row]:
-    lines = (line for _, line in numbered_lines(file, name))
-    above, separator, header = _find_header(lines, name)
-    columns = _columns(header, f"{name}:{above}")
-    reader = csv.reader(lines, delimiter=separator, skipinitialspace=True, strict=True)
-    start = above + 1
-    try:
-        for typed in reader:
-            place, start = f"{name}:{start}", above + reader.line_num + 1
-            if typed == header or not any(cell.strip() for cell in typed):
-                continue
-            try:
-                yield _Row(place, _cells(typed, columns, decimal_comma=separator != ","))
-            except ValueError as error:
-                problems.add(f"{place}: {error}")
-    except csv.Error as error:
-        raise InputError(f"{name}:{start}: not valid CSV: {error}; check its quotes") from None
+    if not (sheet := read_sheet(lines_of(file, name), name, _is_header)):
+        raise InputError(
+            f"{name}:1: there is no header; name the columns, such as: call,prompt,heard,meant"
+        )
+    columns = _columns(sheet.header.cells, f"{name}:{sheet.header.line}")
+    for line, typed in sheet.rows:
+        try:
+            yield _Row(f"{name}:{line}", _cells(typed, columns, sheet.separator != ","))
+        except ValueError as error:
+            problems.add(f"{name}:{line}: {error}")
 
 
-def _find_header(lines: Iterator[str], name: str) -> tuple[int, str, list[str]]:
-    for number, line in enumerate(itertools.islice(lines, MOST_LINES_ABOVE_HEADER), 1):
-        for separator in ",;\t|":
-            header = next(csv.reader([line[:100_000]], delimiter=separator, skipinitialspace=True))
-            names = set(map(_column, header))
-            if "call" in names and names & {"prompt", "heard", "heard_1", "meant", "recognised"}:
-                return number, separator, header
-    raise InputError(
-        f"{name}:1: there is no header; name the columns, such as: call,prompt,heard,score,meant"
-    )
+def _is_header(cells: list[str]) -> bool:
+    names = set(map(_column, cells))
+    return "call" in names and bool(names & {"prompt", "heard", "heard_1", "meant", "recognised"})
 
 
 def _column(typed: str) -> str:
@@ -130,11 +115,11 @@ def _columns(header: list[str], place: str) -> list[str | None]:
 
 
 def _cells(typed: list[str], columns: list[str | None], decimal_comma: bool) -> dict[str, Any]:
-    if any(cell.strip() for cell in typed[len(columns) :]):
+    if any(typed[len(columns) :]):
         raise ValueError("has more cells than the header; put quotes around a cell with a comma")
     cells: dict[str, Any] = {}
-    for column, cell in zip(columns, typed, strict=False):
-        if column and (text := cell.strip()):
+    for column, text in zip(columns, typed, strict=False):
+        if column and text:
             try:
                 cells[column] = _cell(column, text, decimal_comma)
             except ValueError as error:
@@ -149,7 +134,7 @@ def _cells(typed: list[str], columns: list[str | None], decimal_comma: bool) -> 
 def _cell(column: str, text: str, decimal_comma: bool) -> Any:
     if "score" in column or column == "turn" or column in _TIMES:
         is_decimal = decimal_comma or "score" in column
-        return float(read_number(text.replace(",", ".") if is_decimal else text))
+        return float(read_number(with_decimal_point(text) if is_decimal else text))
     if column in ("goal", "constraints", "conditions", "requests", "requested"):
         pairs = [] if spelling(text) == "nothing" else read_pairs(text)
         if column.startswith("request"):
