@@ -15,6 +15,7 @@ EngineName = Literal["auto", "mesa", "compiled"]
 
 NOT_WORTH_LOADING = 200  # dialogues, which Python plays faster than Numba is imported
 NOT_WORTH_COMPILING = 10_000
+COMPILING = "Compiling the engine. This takes some seconds, once, for every domain."
 
 log = logging.getLogger("dialogsim")
 
@@ -28,26 +29,31 @@ class _NotCachedError(Exception):
     pass
 
 
-def choose_engine(wanted: EngineName, dialogues: int, points: Sequence[Point] = ()) -> Choice:
-    """`points` are those that it will play, so that it compiles only what they need."""
+def require_engine(wanted: EngineName, points: Sequence[Point]) -> None:
+    """That there is such an engine, and that it can and may play these points."""
     if wanted not in get_args(EngineName):
         hint = advice(wanted, get_args(EngineName))
         raise InputError(f"there is no engine {shorten(wanted)}; {hint}")
     for point in points:
         require_permission(point)
+    if wanted == "compiled" and any(map(needs_python, points)):
+        raise InputError(
+            "bots, and users, channels and trackers of your own, run on the Mesa engine; "
+            "leave the engine at auto"
+        )
+
+
+def choose_engine(wanted: EngineName, dialogues: int, points: Sequence[Point] = ()) -> Choice:
+    """`points` are those that it will play, so that it compiles only what they need."""
+    require_engine(wanted, points)
 
     def before_compiling() -> None:
         if wanted == "auto" and dialogues <= NOT_WORTH_COMPILING:
             raise _NotCachedError
-        log.warning("Compiling the engine. This takes some seconds, once, for every domain.")
+        log.warning(COMPILING)
 
     def maker(point: Point | None) -> Callable[[Point], Engine]:
         as_python = point is not None and needs_python(point)
-        if wanted == "compiled" and as_python:
-            raise InputError(
-                "bots, and users, channels and trackers of your own, run on the Mesa engine; "
-                "leave out --engine"
-            )
         worthwhile = wanted == "compiled" or (wanted == "auto" and dialogues > NOT_WORTH_LOADING)
         if worthwhile and not as_python:
             with contextlib.suppress(_NotCachedError):

@@ -14,9 +14,9 @@ import loky
 
 from dialogsim.configs.plugins import BotSettings
 from dialogsim.domains.mistakes import InputError
-from dialogsim.engines.choice import Choice, EngineName, choose_engine
+from dialogsim.engines.choice import Choice, EngineName, choose_engine, require_engine
 from dialogsim.engines.jobs import Crew, Order, Outcome, pack, work_elsewhere
-from dialogsim.plugins.plugging import code_in, needs_python, require_permission
+from dialogsim.plugins.plugging import code_in, needs_python
 from dialogsim.point import Point
 from dialogsim.results.tally import MOST_CALLS
 
@@ -50,8 +50,7 @@ class Resources:
         if self.scheduler and bots:
             raise InputError("a bot is called from one machine; leave out --scheduler")
         if self.scheduler:
-            for point in points:
-                require_permission(point)
+            require_engine(self.engine, points)
             as_python = self.engine == "mesa" or any(map(needs_python, points))
             name: EngineName = "mesa" if as_python else "compiled"
             with _cluster(self.scheduler) as (executor, threads):

@@ -1,0 +1,135 @@
+"""Many calls, each advanced from one of the learner's choices to the next."""
+
+from __future__ import annotations
+
+from dataclasses import field
+from enum import IntEnum
+
+from dialogsim.agents.managers.form import Status
+from dialogsim.agents.prompt import Ending
+from dialogsim.domains.acts import NONE, Kind
+from dialogsim.domains.parts import part
+from dialogsim.learning.open_frame import OpenDialogue
+
+SLOT_FEATURES = ("needed", "known", "verified", "confidence", "kept", "agreed")
+CALL_FEATURES = ("yes", "no", "elapsed")
+MOST_COUNTED = 3  # read-backs; `kept` and `agreed` are shares of this
+
+_SLOT_WIDTH, _CALL_WIDTH = len(SLOT_FEATURES), len(CALL_FEATURES)
+
+
+class Outcome(IntEnum):
+    REWARD = 0
+    TERMINATED = 1
+    TRUNCATED = 2
+    SUCCESS = 3
+    WRONG_TRANSACTION = 4
+    TURNS = 5
+    CALL = 6
+
+
+@part
+class Reward:
+    """What each turn earns, and what the call earns once it is over."""
+
+    turn: float = -1.0
+    success: float = 20.0
+    failure: float = 0.0
+    wrong_transaction: float = 0.0  # on top of the failure
+    hand_over: float = 0.0
+
+
+@part
+class Desk:
+    dialogue: OpenDialogue
+    call: int = 0
+    turns_paid: int = 0
+    is_over: bool = False  # and the learner has been told
+
+
+@part
+class Classroom:
+    reward: Reward
+    desks: list[Desk] = field(default_factory=list)
+    moves: list[int] = field(default_factory=list)  # by desk, and then by slot
+    observations: list[float] = field(default_factory=list)
+    outcomes: list[float] = field(default_factory=list)  # by outcome, and then by desk
+
+    def play(self, first: int, count: int, resetting: bool) -> None:
+        """Take a step at so many desks, or begin the calls from `first` on at them."""
+        for position in range(count):
+            desk, reward = self.desks[position], 0.0
+            if resetting or desk.is_over:
+                self.begin(desk, first + position if resetting else desk.call + count)
+            else:
+                self.take_moves(desk.dialogue, position)
+                reward = self.pay(desk)
+            self.observe(desk.dialogue, position)
+            self.report(desk, position, reward)
+
+    def begin(self, desk: Desk, call: int) -> None:
+        dialogue, frame = desk.dialogue, desk.dialogue.manager.strategy
+        desk.call, desk.turns_paid, desk.is_over = call, 0, False
+        dialogue.begin(call)
+        frame.has_moves = False
+        for history in frame.histories:
+            history.follow(NONE)
+        frame.invite(dialogue.prompt)  # which takes up a task that needs no asking
+        self.go_on(dialogue)
+
+    def take_moves(self, dialogue: OpenDialogue, position: int) -> None:
+        frame = dialogue.manager.strategy
+        for slot in range(len(frame.moves)):
+            frame.moves[slot] = self.moves[position * len(frame.moves) + slot]
+        frame.has_moves = True
+        self.go_on(dialogue)
+
+    def go_on(self, dialogue: OpenDialogue) -> None:
+        """Turns that leave the learner no choice, such as a repeat, go by without it."""
+        manager = dialogue.manager
+        while dialogue.ending == Ending.NOT_YET and (
+            manager.strategy.has_moves or not manager.awaits_moves()
+        ):
+            dialogue.step()
+
+    def pay(self, desk: Desk) -> float:
+        dialogue, judge, reward = desk.dialogue, desk.dialogue.judge, self.reward
+        earned = reward.turn * (judge.turns - desk.turns_paid)
+        desk.turns_paid, desk.is_over = judge.turns, dialogue.ending != Ending.NOT_YET
+        if desk.is_over:
+            earned += reward.success if judge.success else reward.failure
+            earned += reward.wrong_transaction * judge.wrong_transaction
+            earned += reward.hand_over * (not dialogue.is_contained())
+        return earned
+
+    def observe(self, dialogue: OpenDialogue, position: int) -> None:
+        form, row = dialogue.manager.form, self.observations
+        width = len(form.beliefs) * _SLOT_WIDTH + _CALL_WIDTH
+        start, end = position * width, (position + 1) * width
+        for at in range(start, end):
+            row[at] = 0.0
+        form.infer()
+        for slot in form.task.slot_indexes:
+            belief, history = form.beliefs[slot], dialogue.manager.strategy.histories[slot]
+            history.follow(belief.value)
+            at, is_known = start + slot * _SLOT_WIDTH, belief.value != NONE
+            row[at] = 1.0
+            row[at + 1] = 1.0 * is_known
+            row[at + 2] = 1.0 * (belief.status == Status.VERIFIED)
+            row[at + 3] = min(form.confidences[slot], 1.0) * is_known
+            row[at + 4] = min(history.kept, MOST_COUNTED) / MOST_COUNTED
+            row[at + 5] = min(history.agreed, MOST_COUNTED) / MOST_COUNTED
+        row[end - 3] = 1.0 * (form.answer == Kind.YES)
+        row[end - 2] = 1.0 * (form.answer == Kind.NO)
+        row[end - 1] = dialogue.judge.turns / dialogue.turn_limit
+
+    def report(self, desk: Desk, position: int, reward: float) -> None:
+        judge, outcomes, count = desk.dialogue.judge, self.outcomes, len(self.desks)
+        cut_off = desk.dialogue.ending == Ending.TURN_LIMIT
+        outcomes[Outcome.REWARD * count + position] = reward
+        outcomes[Outcome.TERMINATED * count + position] = 1.0 * (desk.is_over and not cut_off)
+        outcomes[Outcome.TRUNCATED * count + position] = 1.0 * (desk.is_over and cut_off)
+        outcomes[Outcome.SUCCESS * count + position] = 1.0 * (desk.is_over and judge.success)
+        outcomes[Outcome.WRONG_TRANSACTION * count + position] = 1.0 * judge.wrong_transaction
+        outcomes[Outcome.TURNS * count + position] = float(judge.turns)
+        outcomes[Outcome.CALL * count + position] = float(desk.call)
