@@ -21,6 +21,7 @@ from dialogsim.configs.sources import (
     read_study,
     with_curve,
 )
+from dialogsim.configs.unseating import without_lost_states
 from dialogsim.domains.domain import Domain, build_domain
 from dialogsim.domains.mistakes import InputError, Mistakes, in_order, spelling
 from dialogsim.point import Point
@@ -111,8 +112,8 @@ class _Loader:
     def study(self, document: Document, overrides: Document, pinned: frozenset[str]) -> Study:
         try:
             document, changes = pick(with_curve(document), overrides, self.mistakes(document))
-            document = with_curve(self.changed(document, changes, merging=False))
-            document = self.with_domain(document)
+            changed = with_curve(self.changed(document, changes, merging=False))
+            document = without_lost_states(document, self.with_domain(changed))
         except InputError:
             StudySettings.read(document | dict.fromkeys(VARYING), self.mistakes(document))
             raise

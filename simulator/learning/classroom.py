@@ -116,12 +116,24 @@ class Classroom:
             row[at] = 1.0
             row[at + 1] = 1.0 * is_known
             row[at + 2] = 1.0 * (belief.status == Status.VERIFIED)
-            row[at + 3] = min(form.confidences[slot], 1.0) * is_known
+            row[at + 3] = min(self.confidence(dialogue, slot), 1.0) * is_known
             row[at + 4] = min(history.kept, MOST_COUNTED) / MOST_COUNTED
             row[at + 5] = min(history.agreed, MOST_COUNTED) / MOST_COUNTED
         row[end - 3] = 1.0 * (form.answer == Kind.YES)
         row[end - 2] = 1.0 * (form.answer == Kind.NO)
         row[end - 1] = dialogue.judge.turns / dialogue.turn_limit
+
+    def confidence(self, dialogue: OpenDialogue, slot: int) -> float:
+        """The tracker's, if the study has one."""
+        manager, heard = dialogue.manager, dialogue.hypotheses
+        if manager.weighs_confidence:
+            return manager.form.confidences[slot]
+        history = manager.strategy.histories[slot]
+        if heard.top_score() < 1 and manager.form.beliefs[slot].heard_at == manager.form.clock:
+            for act in heard.top.all():
+                if act.kind == Kind.INFORM and act.subject == slot and act.value == history.value:
+                    history.score = heard.confidence_in(act)
+        return history.score
 
     def report(self, desk: Desk, position: int, reward: float) -> None:
         judge, outcomes, count = desk.dialogue.judge, self.outcomes, len(self.desks)

@@ -34,16 +34,14 @@ _SEEDS = 2**63
 class _Calls:
     """What the two environments share."""
 
-    def __init__(
-        self, study: Study, reward: Rewards, count: int, engine: EngineName
-    ) -> None:
+    def __init__(self, study: Study, reward: Rewards, count: int, engine: EngineName) -> None:
         self.study, self.reward, self.count = study, _read_reward(reward), count
         point = study.only_point()
         manager = point.settings.manager
         if manager.flow or manager.python or manager.bot:
             raise InputError(
                 f"{study.name}: the learner works in the slot frame; "
-                "take the study's own manager out, as with the override {'manager': {}}"
+                "give it a study with no flow, Python manager or bot"
             )
         if not point.domain.slots:
             raise InputError(f"{study.name}: has no slots, so a learner would have no choices")

@@ -62,5 +62,5 @@ def _desk(point: Point) -> Desk:
     usual = dialogue.manager
     fields = {each.name: getattr(usual, each.name) for each in dataclasses.fields(usual)}
     fields["strategy"] = OpenFrame.like(usual.strategy)
-    dialogue.manager = dialogue.meter.manager = OpenManager(**fields)
+    dialogue.manager = OpenManager(**fields)
     return Desk(dialogue)

@@ -30,10 +30,11 @@ class History:
     value: int = NONE
     kept: int = 0  # the times that it was read back and not changed
     agreed: int = 0  # those of them with a yes
+    score: float = 1.0  # the recogniser's, when it was last heard
 
     def follow(self, value: int) -> None:
         if value != self.value:
-            self.value, self.kept, self.agreed = value, 0, 0
+            self.value, self.kept, self.agreed, self.score = value, 0, 0, 1.0
 
 
 @part

@@ -18,7 +18,9 @@ BANK = {
 
 
 def like_the_frame(observations, count):
-    features = observations[..., : count * len(SLOT_FEATURES)].reshape(-1, count, len(SLOT_FEATURES))
+    features = observations[..., : count * len(SLOT_FEATURES)].reshape(
+        -1, count, len(SLOT_FEATURES)
+    )
     return np.where(features[..., SLOT_FEATURES.index("verified")], Move.LEAVE, Move.CONFIRM)
 
 
@@ -44,9 +46,14 @@ def test_it_passes_gymnasiums_checks(engine):
 
 @pytest.mark.parametrize("study", ["train", BANK | {"manager": {"confirmation": "explicit"}}])
 def test_a_policy_that_imitates_the_frame_holds_the_calls_of_run(study):
-    changes = {"turn_limit": 12, "manager.slots": {} if study == "train" else {"pin": {"confirmation": "explicit"}}}
+    changes = {
+        "turn_limit": 12,
+        "manager.slots": {} if study == "train" else {"pin": {"confirmation": "explicit"}},
+    }
     reward = {"turn": -0.5, "success": 7, "failure": -1, "wrong_transaction": -9, "hand_over": -2}
-    env = gymnasium.make_vec("dialogsim/Calls-v0", 16, study=study, overrides=changes, reward=reward)
+    env = gymnasium.make_vec(
+        "dialogsim/Calls-v0", 16, study=study, overrides=changes, reward=reward
+    )
     own = episodes(env, lambda seen: like_the_frame(seen, len(env.slots)), 400, seed=5)
     [records] = dialogsim.run(study, changes, dialogues=400, seed=5).records()
     for key in ("turns", "success", "wrong_transaction"):
@@ -89,12 +96,21 @@ def test_a_call_step_by_step():
     assert list(env.reset(seed=1)[0]) == [1, 0, 0, 0, 0, 0] * 2 + [0, 0, 0]
     env.step([Move.ASK, Move.LEAVE])
     observation, reward, *_ = env.step([Move.CONFIRM, Move.ASK])
-    expected = [1, 1, 1, 1, 1 / 3, 1 / 3] + [1, 1, 0, 1, 0, 0] + [1, 0, 0.2]
+    expected = [*(1, 1, 1, 1, 1 / 3, 1 / 3), *(1, 1, 0, 1, 0, 0), *(1, 0, 0.2)]
     assert list(observation) == pytest.approx(expected) and reward == -1
     assert env.step([Move.LEAVE, Move.LEAVE])[1:4] == (20, True, False)
     with pytest.raises(gymnasium.error.ResetNeeded):
         env.step([0, 0])
     assert env.reset()[1]["call"] == 1
+
+
+def test_confidence_is_the_recognisers_score_when_there_is_no_tracker():
+    study = {"domain": slots(1), "channel": {"wrong_value": 0.3, "nbest": 1}}
+    env = CallEnv(study)
+    env.reset(seed=1)
+    confidence = env.step([Move.ASK])[0][SLOT_FEATURES.index("confidence")]
+    [guess] = dialogsim.replay(study, 0).turns[0].hypotheses
+    assert confidence == pytest.approx(guess.score) and confidence < 1
 
 
 def test_the_turn_limit_truncates_even_with_a_user_in_python():
@@ -120,4 +136,3 @@ def test_mistakes_in_the_settings():
         CallEnv(reward={"sucess": 1})
     with pytest.raises(dialogsim.InputError, match="works in the slot frame"):
         CallEnv("banking")
-    assert CallEnv("banking", {"manager": {}}).slots[0] == "pin"

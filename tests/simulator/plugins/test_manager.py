@@ -130,6 +130,12 @@ def test_options_are_swept_and_compared_with_a_built_in_manager():
     assert sorted(turns)[:2] == [4, 4] and len(finished.comparisons) == 2
 
 
+def test_it_replaces_a_flow_and_says_which_of_its_states_are_missed(caplog):
+    study = dialogsim.load("banking", {"manager": {"python": Teller}})
+    assert "'ask_from', 'ask_amount'" in caplog.text
+    assert "anything_else" in study.only_point().settings.channel.within
+
+
 def test_a_question_stands_until_another_is_put():
     call = call_with(ask_task(), ask("item"), act("no_match"), [done("buy"), act("no_input")])
     assert prompts(call)[2] == "no_match ask(item)"
