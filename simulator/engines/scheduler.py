@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import contextlib
 import functools
+import logging
 import signal
 from collections import deque
 from collections.abc import Callable, Iterable, Iterator, Sequence
@@ -23,7 +24,6 @@ from dialogsim.results.tally import MOST_CALLS
 MOST_WORKERS = 1_024
 WORTH_PROCESSES = {"mesa": 10_000, "compiled": 200_000}  # dialogues, when Python has a part
 SMALLEST_JOB = 50
-_FOR_BOTS = 1, 64  # the smallest job, and the backlog: one slow call must not hold up the others
 
 Job = Callable[[range], tuple[Outcome, float]]
 
@@ -61,7 +61,10 @@ class Resources:
             _require_listeners(bots)
             workers = min(self.workers or MOST_WORKERS, *(bot.concurrency for bot in bots))
             with ThreadPoolExecutor(workers) as executor:
-                yield Scheduler(executor, workers, choice.name, choice, self.report, *_FOR_BOTS)
+                scheduler = Scheduler(executor, workers, choice.name, choice, self.report, True)
+                yield scheduler
+            if failed := scheduler.bot_failures:
+                logging.getLogger("dialogsim").warning(f"The bot failed in {failed:,} calls.")
             return
         workers = self.workers or loky.cpu_count()
         code = [reference for point in points for reference in code_in(point)]
@@ -91,18 +94,18 @@ class Scheduler:
     engine: EngineName
     local: Choice | None  # when the workers are threads of this process
     progress: Callable[[int], None]
-    smallest_job: int = SMALLEST_JOB
-    backlog: int = 2  # jobs for each worker
-    job_size: int = 0  # in calls at one point
+    calls_bots: bool = False  # then each call is a job, and a slow one does not hold up the next
+    job_size: int = SMALLEST_JOB  # in calls at one point
+    bot_failures: int = 0
 
     def fill(self, orders: Iterable[Order]) -> Iterator[Outcome]:
         """Each order's outcome, in turn, while the workers go on with the next."""
         running: deque[tuple[Future[tuple[Outcome, float]], bool]] = deque()
         so_far: Outcome | None = None
-        jobs = self.jobs(orders)
+        jobs, backlog = self.jobs(orders), self.workers * (64 if self.calls_bots else 2)
         try:
             while True:
-                while len(running) < self.backlog * self.workers and (job := next(jobs, None)):
+                while len(running) < backlog and (job := next(jobs, None)):
                     work, calls, is_last = job
                     running.append((self.executor.submit(work, calls), is_last))
                 if not running:
@@ -127,7 +130,8 @@ class Scheduler:
                 work = functools.partial(work_elsewhere, pack(self.engine, order))
             left = order.calls
             while left:
-                size = max(self.job_size // len(order.points), self.smallest_job)
+                size = max(self.job_size // len(order.points), SMALLEST_JOB)
+                size = 1 if self.calls_bots else size
                 calls, left = left[:size], left[size:]
                 yield work, calls, not left
 
@@ -136,6 +140,7 @@ class Scheduler:
         # Short enough for Ctrl-C and the progress bar, long enough to hide the cost of a job.
         wanted = 0.1 if self.local else 0.5
         self.job_size = min(int(calls * wanted / max(seconds, 1e-6)), MOST_CALLS)
+        self.bot_failures += sum(len(log.failures) for log in outcome.logs if log)
         self.progress(calls)
         return outcome
 
