@@ -84,6 +84,7 @@ def _check_bot(bot: BotSettings, domain: Domain, mistakes: Mistakes) -> None:
         check_blanks(sentence, ["value", "slot", "task", *domain.slots], here)
         for text in meaning:
             general = "{slot}" in sentence or "{task}" in sentence
+            general |= split_call(text)[0] in ("offer", "not_found")
             intention = domain.intentions.read(text, MANAGER_KINDS, here, general)
             if intention and intention.kind in (Kind.CONFIRM, Kind.ECHO, Kind.RESULT):
                 blank = f"{{{split_call(text)[1] or 'value'}}}"

@@ -14,7 +14,11 @@ def without_lost_states(before: Document, after: Document) -> Document:
     if _under(manager, "flow") or not any(key_like(manager, key) for key in ("python", "bot")):
         return after
     tasks = _under(after, "domain", "tasks")
-    kept = {*SYNTAX_NAMES, *tasks, *(f"confirm_{task}" for task in tasks)}
+    kept = {
+        *SYNTAX_NAMES,
+        *tasks,
+        *(f"{act}_{task}" for task in tasks for act in ("confirm", "offer")),
+    }
     kept.update(_under(after, "domain", "syntaxes"))
     lost = set(_under(before, "manager", "flow", "states")) - kept
     dropped: list[str] = []

@@ -12,7 +12,8 @@ from dialogsim.domains.parts import part
 from dialogsim.learning.open_frame import OpenDialogue
 
 SLOT_FEATURES = ("needed", "known", "verified", "confidence", "kept", "agreed")
-CALL_FEATURES = ("yes", "no", "elapsed")
+CALL_FEATURES = ("yes", "no", "offered", "matches", "elapsed")
+MOST_MATCHES = 10  # entries; `matches` is a share of this
 MOST_COUNTED = 3  # read-backs; `kept` and `agreed` are shares of this
 
 _SLOT_WIDTH, _CALL_WIDTH = len(SLOT_FEATURES), len(CALL_FEATURES)
@@ -40,7 +41,7 @@ class Reward:
 
 
 @part
-class Desk:
+class Pupil:
     dialogue: OpenDialogue
     call: int = 0
     turns_paid: int = 0
@@ -50,26 +51,26 @@ class Desk:
 @part
 class Classroom:
     reward: Reward
-    desks: list[Desk] = field(default_factory=list)
-    moves: list[int] = field(default_factory=list)  # by desk, and then by slot
+    pupils: list[Pupil] = field(default_factory=list)
+    moves: list[int] = field(default_factory=list)  # by pupil, and then by slot
     observations: list[float] = field(default_factory=list)
-    outcomes: list[float] = field(default_factory=list)  # by outcome, and then by desk
+    outcomes: list[float] = field(default_factory=list)  # by outcome, and then by pupil
 
     def play(self, first: int, count: int, resetting: bool) -> None:
-        """Take a step at so many desks, or begin the calls from `first` on at them."""
+        """Take a step for so many pupils, or begin the calls from `first` on for them."""
         for position in range(count):
-            desk, reward = self.desks[position], 0.0
-            if resetting or desk.is_over:
-                self.begin(desk, first + position if resetting else desk.call + count)
+            pupil, reward = self.pupils[position], 0.0
+            if resetting or pupil.is_over:
+                self.begin(pupil, first + position if resetting else pupil.call + count)
             else:
-                self.take_moves(desk.dialogue, position)
-                reward = self.pay(desk)
-            self.observe(desk.dialogue, position)
-            self.report(desk, position, reward)
+                self.take_moves(pupil.dialogue, position)
+                reward = self.pay(pupil)
+            self.observe(pupil.dialogue, position)
+            self.report(pupil, position, reward)
 
-    def begin(self, desk: Desk, call: int) -> None:
-        dialogue, frame = desk.dialogue, desk.dialogue.manager.strategy
-        desk.call, desk.turns_paid, desk.is_over = call, 0, False
+    def begin(self, pupil: Pupil, call: int) -> None:
+        dialogue, frame = pupil.dialogue, pupil.dialogue.manager.strategy
+        pupil.call, pupil.turns_paid, pupil.is_over = call, 0, False
         dialogue.begin(call)
         frame.has_moves = False
         for history in frame.histories:
@@ -92,11 +93,11 @@ class Classroom:
         ):
             dialogue.step()
 
-    def pay(self, desk: Desk) -> float:
-        dialogue, judge, reward = desk.dialogue, desk.dialogue.judge, self.reward
-        earned = reward.turn * (judge.turns - desk.turns_paid)
-        desk.turns_paid, desk.is_over = judge.turns, dialogue.ending != Ending.NOT_YET
-        if desk.is_over:
+    def pay(self, pupil: Pupil) -> float:
+        dialogue, judge, reward = pupil.dialogue, pupil.dialogue.judge, self.reward
+        earned = reward.turn * (judge.turns - pupil.turns_paid)
+        pupil.turns_paid, pupil.is_over = judge.turns, dialogue.ending != Ending.NOT_YET
+        if pupil.is_over:
             earned += reward.success if judge.success else reward.failure
             earned += reward.wrong_transaction * judge.wrong_transaction
             earned += reward.hand_over * (not dialogue.is_contained())
@@ -119,8 +120,10 @@ class Classroom:
             row[at + 3] = min(self.confidence(dialogue, slot), 1.0) * is_known
             row[at + 4] = min(history.kept, MOST_COUNTED) / MOST_COUNTED
             row[at + 5] = min(history.agreed, MOST_COUNTED) / MOST_COUNTED
-        row[end - 3] = 1.0 * (form.answer == Kind.YES)
-        row[end - 2] = 1.0 * (form.answer == Kind.NO)
+        row[end - 5] = 1.0 * (form.answer == Kind.YES)
+        row[end - 4] = 1.0 * (form.answer == Kind.NO)
+        row[end - 3] = 1.0 * (form.task.is_search() and form.desk.entry != NONE)
+        row[end - 2] = form.matches(MOST_MATCHES) / MOST_MATCHES
         row[end - 1] = dialogue.judge.turns / dialogue.turn_limit
 
     def confidence(self, dialogue: OpenDialogue, slot: int) -> float:
@@ -135,13 +138,13 @@ class Classroom:
                     history.score = heard.confidence_in(act)
         return history.score
 
-    def report(self, desk: Desk, position: int, reward: float) -> None:
-        judge, outcomes, count = desk.dialogue.judge, self.outcomes, len(self.desks)
-        cut_off = desk.dialogue.ending == Ending.TURN_LIMIT
+    def report(self, pupil: Pupil, position: int, reward: float) -> None:
+        judge, outcomes, count = pupil.dialogue.judge, self.outcomes, len(self.pupils)
+        cut_off = pupil.dialogue.ending == Ending.TURN_LIMIT
         outcomes[Outcome.REWARD * count + position] = reward
-        outcomes[Outcome.TERMINATED * count + position] = 1.0 * (desk.is_over and not cut_off)
-        outcomes[Outcome.TRUNCATED * count + position] = 1.0 * (desk.is_over and cut_off)
-        outcomes[Outcome.SUCCESS * count + position] = 1.0 * (desk.is_over and judge.success)
+        outcomes[Outcome.TERMINATED * count + position] = 1.0 * (pupil.is_over and not cut_off)
+        outcomes[Outcome.TRUNCATED * count + position] = 1.0 * (pupil.is_over and cut_off)
+        outcomes[Outcome.SUCCESS * count + position] = 1.0 * (pupil.is_over and judge.success)
         outcomes[Outcome.WRONG_TRANSACTION * count + position] = 1.0 * judge.wrong_transaction
         outcomes[Outcome.TURNS * count + position] = float(judge.turns)
-        outcomes[Outcome.CALL * count + position] = float(desk.call)
+        outcomes[Outcome.CALL * count + position] = float(pupil.call)

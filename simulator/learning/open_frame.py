@@ -57,18 +57,29 @@ class OpenFrame(SlotFrame):
         if not self.has_moves:
             return self.usual_question(prompt, plan)
         self.has_moves = False
+        if self.form.desk.has_heard(Kind.BYE) or (self.offers_more and self.is_thanked()):
+            return self.usual_question(prompt, plan)
         self.list_moves(prompt, plan)
         if prompt.asks.size == 0 and prompt.checks.size == 0:
-            if not self.form.is_complete():
-                return self.usual_question(prompt, plan)
-            for history in self.histories:
-                history.follow(NONE)
-            return False
+            return self.carry_out(prompt, plan)
         self.form.introduce(prompt)
         for act in prompt.checks.all():
             act.kind = act.kind if prompt.asks.size > 0 else Kind.CONFIRM
         prompt.state = plan.confirming if prompt.checks.size > 0 else plan.asking
         return True
+
+    def carry_out(self, prompt: Prompt, plan: Plan) -> bool:
+        """Say whether that takes a question, as an offer is."""
+        if self.form.task.is_search():
+            self.form.introduce(prompt)
+            self.form.present(prompt)
+            prompt.state = plan.offering
+            return True
+        if not self.form.is_complete():
+            return self.usual_question(prompt, plan)
+        for history in self.histories:
+            history.follow(NONE)
+        return False
 
     def list_moves(self, prompt: Prompt, plan: Plan) -> None:
         for item in plan.items:

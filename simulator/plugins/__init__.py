@@ -12,6 +12,8 @@ from dialogsim.plugins.acts import (
     goodbye,
     hand_over,
     inform,
+    not_found,
+    offer,
     topic,
 )
 from dialogsim.plugins.call import Call, Heard, Hypothesis
@@ -21,5 +23,5 @@ from dialogsim.plugins.others import SlotEvidence
 __all__ = [
     "Call", "Heard", "Hypothesis", "PluginError", "SlotEvidence", "act", "anything_else", "ask",
     "ask_task", "confirm", "confirm_task", "done", "echo", "goodbye", "hand_over", "inform",
-    "topic",
+    "not_found", "offer", "topic",
 ]  # fmt: skip

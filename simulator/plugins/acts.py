@@ -47,8 +47,17 @@ def anything_else() -> NamedAct:
 
 def done(task: str, values: Mapping[str, str] | None = None) -> list[NamedAct]:
     """Carry the task out with these values. This is what a call's success is judged by."""
-    results = [act("result", slot, value) for slot, value in (values or {}).items()]
-    return [act("done", task), *results]
+    return [act("done", task), *_each("result", values)]
+
+
+def offer(name: str, details: Mapping[str, str] | None = None, by: str = "name") -> list[NamedAct]:
+    """Offer an entry of the database, and tell these details. `by` is the slot that names it."""
+    return [act("offer", by, name), *_each("result", details)]
+
+
+def not_found(values: Mapping[str, str]) -> list[NamedAct]:
+    """No entry has these values."""
+    return _each("not_found", values)
 
 
 def goodbye() -> NamedAct:
@@ -63,3 +72,7 @@ def hand_over() -> NamedAct:
 def inform(slot: str, value: str) -> NamedAct:
     """A caller gives a value."""
     return act("inform", slot, value)
+
+
+def _each(kind: str, values: Mapping[str, str] | None) -> list[NamedAct]:
+    return [act(kind, slot, value) for slot, value in (values or {}).items()]

@@ -2,12 +2,13 @@
 
 from __future__ import annotations
 
+import functools
 import weakref
 from collections.abc import Callable, Mapping, Sequence
 from typing import Any, NamedTuple, TypeVar
 
 from dialogsim.agents.dice import Dice
-from dialogsim.domains.acts import NONE
+from dialogsim.domains.acts import NONE, Acts, Kind
 from dialogsim.domains.domain import Domain
 from dialogsim.results.transcript import NamedAct, NamedGoal
 
@@ -79,6 +80,28 @@ class Setting:
         }
         self.identifications = tuple(task.name for task in domain.identifications)
 
+    @functools.cached_property
+    def database(self) -> list[dict[str, str]]:
+        catalogue, slots = self.domain.catalogue, self.domain.slots.values()
+        return [
+            {
+                slot.name: slot.values.text(cell)
+                for slot in slots
+                if (cell := catalogue.cell(entry, slot.index)) != NONE
+            }
+            for entry in catalogue.everything
+        ]
+
+    def find(self, values: Mapping[str, str]) -> list[dict[str, str]]:
+        catalogue, wishes = self.domain.catalogue, Acts.with_room(len(values))
+        for name, text in values.items():
+            slot = self.domain.slots[name]
+            if (value := slot.values.index(text)) is None or not catalogue.columns:
+                return []
+            wishes.add_if(catalogue.constrains(slot.index, value), Kind.INFORM, slot.index, value)
+        fitting = (entry for entry in catalogue.shortlist(wishes) if catalogue.fits(entry, wishes))
+        return [dict(self.database[entry]) for entry in fitting]
+
 
 class Call:
     """One call. Draw at random only through it, so that the call can be replayed and searched."""
@@ -116,6 +139,10 @@ class Call:
     def values(self, slot: str) -> Sequence[str]:
         """The slot's listed values."""
         return self._setting.domain.slots[slot].values.listed
+
+    def find(self, values: Mapping[str, str]) -> list[dict[str, str]]:
+        """The database's entries that have these values, in order. `dontcare` fits any."""
+        return self._setting.find(values)
 
     def happens(self, chance: float) -> bool:
         """A free choice."""

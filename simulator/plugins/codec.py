@@ -25,7 +25,7 @@ from dialogsim.results.transcript import NamedAct, Namer
 Code = tuple[int, int, int]
 """An act's kind, subject and value."""
 
-NEEDS_A_VALUE = {Kind.INFORM, Kind.CONFIRM, Kind.ECHO, Kind.NOT_COVERED}
+NEEDS_A_VALUE = {Kind.INFORM, Kind.CONFIRM, Kind.ECHO, Kind.NOT_COVERED, Kind.OFFER, Kind.NOT_FOUND}
 TAKES_A_VALUE = {*NEEDS_A_VALUE, Kind.RESULT}
 
 
@@ -41,7 +41,7 @@ class Codec:
 
     @staticmethod
     def for_manager(domain: Domain) -> "Codec":
-        return Codec(domain, MANAGER_KINDS, 4 * len(domain.slots) + 64)
+        return Codec(domain, manager_kinds(domain), 4 * len(domain.slots) + 64)
 
     @staticmethod
     def for_caller(domain: Domain) -> "Codec":
@@ -89,6 +89,9 @@ class Codec:
         if kind not in ABOUT_A_SLOT:
             return kind.value, NONE, NONE
         slot: Slot = _look_up(name, self.domain.slots, "slot")
+        if kind == Kind.OFFER and slot.index not in (names := name_slots(self.domain)):
+            listed = " or ".join(list(self.domain.slots)[index] for index in names)
+            raise ActError(f"an offer names its entry by {listed}, not by {name}")
         if text is None and kind in NEEDS_A_VALUE:
             raise ActError(f"{word}({name}) needs a value")
         return kind.value, slot.index, NONE if text is None else self.value(slot, text)
@@ -99,6 +102,14 @@ class Codec:
         if (index := slot.values.index(text)) is None:
             raise ActError(slot.values.complaint(text, slot.name))
         return index
+
+
+def manager_kinds(domain: Domain) -> list[Kind]:
+    return [kind for kind in MANAGER_KINDS if domain.searches or kind < Kind.OFFER]
+
+
+def name_slots(domain: Domain) -> list[int]:
+    return [task.search.name_slot for task in domain.tasks.values() if task.is_search()]
 
 
 def write(numbers: list[int], acts: Acts) -> None:

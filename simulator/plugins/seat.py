@@ -20,9 +20,11 @@ class Seat:
 
     acts: Acts  # the next prompt's, which the occupant writes
     tasks: list[Task]
+    services: list[Task]
     plans: list[Plan]  # by task
     ask_task: State
     anything_else: State
+    has_searches: bool
     no_task: Task = NO_TASK
     task: Task = NO_TASK  # in hand, as far as what was said shows
     has_question: bool = False  # whether one stands
@@ -37,10 +39,19 @@ class Seat:
         slots = len(domain.slots)
         prompt = dialogue.prompt
         prompt.checks, prompt.asks = Acts.with_room(slots), Acts.with_room(slots)
+        prompt.tells = Acts.with_room(most if domain.searches else 0)
         tasks = list(domain.tasks.values())
         longest = max(len(task.slots) for task in tasks)
         prompt.news = Acts.with_room(most + MOST_TASKS_DONE * longest)
-        return Seat(Acts.with_room(most), tasks, frame.plans, frame.ask_task, frame.anything_else)
+        return Seat(
+            Acts.with_room(most),
+            tasks,
+            frame.services,
+            frame.plans,
+            frame.ask_task,
+            frame.anything_else,
+            bool(domain.searches),
+        )
 
     def begin(self) -> None:
         self.task, self.remarks = self.no_task, 0
@@ -83,16 +94,16 @@ class Seat:
                 self.report(self.tasks[act.subject], position, news)
             elif kind == Kind.REPHRASE:
                 news.add_if(self.has_question, kind, NONE, NONE)  # or nothing has been said yet
-            elif kind > Kind.RESULT and kind != Kind.KEYPAD:
+            elif Kind.RESULT < kind < Kind.OFFER and kind != Kind.KEYPAD:
                 news.add_copy(act)
-            self.has_question &= not Kind.DONE <= kind <= Kind.UNAVAILABLE
+            self.has_question &= kind == Kind.RESULT or not Kind.DONE <= kind <= Kind.UNAVAILABLE
         self.remarks = prompt.guidance
         self.close(prompt, farewell)
 
     def report(self, task: Task, position: int, news: Acts) -> None:
-        """The judge expects a result for each of the task's slots."""
+        """The judge expects a result for each of the task's slots, unless it is a search."""
         news.add(Kind.DONE, task.index, NONE)
-        for slot in task.slot_indexes:
+        for slot in task.slot_indexes[: 0 if task.is_search() else len(task.slots)]:
             value = NONE
             for default in task.defaults:
                 value = default.value if default.slot == slot else value
@@ -116,19 +127,31 @@ class Seat:
         prompt.news.add_plain(farewell)
 
     def asks_something(self) -> bool:
-        for act in self.acts.all():
-            if Kind.ASK <= act.kind <= Kind.ANYTHING_ELSE and act.kind != Kind.TOPIC:
+        for position in range(self.acts.size):
+            kind = self.acts.storage[position].kind
+            if (kind < Kind.DONE and kind != Kind.TOPIC) or self.is_told(position):
                 return True
         return False
 
+    def is_told(self, position: int) -> bool:
+        """Whether the act is a search's. A result is, unless it follows a done."""
+        if self.acts.storage[position].kind != Kind.RESULT:
+            return self.acts.storage[position].kind >= Kind.OFFER
+        while position > 0 and self.acts.storage[position].kind == Kind.RESULT:
+            position -= 1
+        return self.has_searches and self.acts.storage[position].kind != Kind.DONE
+
     def put_question(self, prompt: Prompt) -> None:
         prompt.clear_question()
-        for act in self.acts.all():
-            if act.kind == Kind.ASK:
+        for position in range(self.acts.size):
+            act = self.acts.storage[position]
+            if self.is_told(position):
+                prompt.tells.add_copy(act)
+            elif act.kind == Kind.ASK:
                 self.add_once(act, prompt.asks)
             elif act.kind == Kind.CONFIRM or act.kind == Kind.ECHO:
                 self.add_once(act, prompt.checks)
-            elif Kind.ASK_TASK <= act.kind <= Kind.ANYTHING_ELSE and (
+            elif act.kind < Kind.DONE and (
                 act.kind != Kind.TOPIC or prompt.lead.kind == Kind.NOTHING
             ):
                 prompt.lead.become(act.kind, act.subject, NONE)
@@ -142,16 +165,22 @@ class Seat:
         acts.add_copy(act)
 
     def listen(self, prompt: Prompt) -> None:
+        if prompt.lead.kind == Kind.WELCOME and self.task.index == NONE:
+            self.task = self.services[0]
+            prompt.lead.kind = Kind.WELCOME if len(self.services) == 1 else Kind.ASK_TASK
         lead = prompt.lead.kind
         if lead == Kind.ASK_TASK or lead == Kind.ANYTHING_ELSE:
             self.task = self.no_task
             prompt.state = self.ask_task if lead == Kind.ASK_TASK else self.anything_else
         else:
-            named = lead != Kind.NOTHING
+            named = prompt.lead.subject != NONE
             self.task = self.tasks[prompt.lead.subject] if named else self.likeliest_task(prompt)
             plan = self.plans[self.task.index]
             confirming = prompt.checks.size > 0 or lead == Kind.CONFIRM_TASK
-            prompt.state = plan.confirming if confirming else plan.asking
+            offering = prompt.tells.size > 0 and prompt.asks.size == 0
+            prompt.state = (
+                plan.confirming if confirming else plan.offering if offering else plan.asking
+            )
         prompt.task = self.task
 
     def likeliest_task(self, prompt: Prompt) -> Task:
@@ -166,7 +195,7 @@ class Seat:
         return best
 
     def slots_in_common(self, task: Task, prompt: Prompt) -> int:
-        count = 0
+        count = 1 if task.is_search() and prompt.tells.size > 0 else 0
         for slot in task.slot_indexes:
             count += prompt.asks.has(Kind.ASK, slot)
             for check in prompt.checks.all():

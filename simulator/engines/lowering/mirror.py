@@ -29,9 +29,12 @@ class Mirror(Memory):
         for position, word in zip(changed.tolist(), words.tolist(), strict=True):
             self.setter_at(position)(word)
 
+    def _start_of(self, position: int) -> int:
+        return self.starts[bisect.bisect_right(self.starts, position) - 1]
+
     def _holder(self, position: int) -> tuple[Any, Any, int]:
         """The part or list that has this word, a list's type of item, and the word's offset."""
-        start = self.starts[bisect.bisect_right(self.starts, position) - 1]
+        start = self._start_of(position)
         thing, item = self.image.objects[start]
         if is_flat(item):
             index, offset = divmod(position - start, item_words(item))
@@ -52,8 +55,14 @@ class Mirror(Memory):
         return lambda word: setattr(thing, name, read(word))
 
     def _list_at(self, position: int) -> Any:
-        """A field may be given another list, though not a slice of one."""
-        return self.image.objects[(int(self.words[position]) - self.base) // WORD_BYTES][0]
+        """A field may be given another list, or a slice of one."""
+        address, length = self.words[position : position + 2].tolist()
+        first = (address - self.base) // WORD_BYTES
+        start = self._start_of(first)
+        whole, item = self.image.objects[start]
+        if length == 0 or length == len(whole):
+            return whole if length else []
+        return whole[(first - start) // item_words(item) :][:length]
 
     def _reader(self, annotation: Any) -> Callable[[int], Any]:
         if members_of(annotation):

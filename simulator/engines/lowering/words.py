@@ -20,7 +20,8 @@ class PartType(types.Type):
 
     def __init__(self, members: tuple[type, ...]) -> None:
         self.members = members
-        super().__init__("|".join(cls.__name__ for cls in members))
+        # Numba takes types of one name for the same type.
+        super().__init__("|".join(f"{cls.__module__}.{cls.__name__}" for cls in members))
 
 
 class ListType(types.IterableType):

@@ -89,14 +89,20 @@ class Conversation:
         return reading.acts
 
     def with_results(self, acts: list[Code]) -> list[Code]:
-        """A bot may say no more than "Booked." The judge needs to know what it booked."""
+        """A bot may say no more than "Booked." or "There is none." The loop needs values."""
         whole = []
         for position, (kind, subject, value) in enumerate(acts):
+            if kind == Kind.NOT_FOUND and subject == NONE:
+                wishes = (self.shown | self.sent).items()
+                whole += [
+                    (kind, *wish) for wish in wishes if self.domain.catalogue.constrains(*wish)
+                ]
+                continue
             whole.append((kind, subject, value))
             if kind in (Kind.CONFIRM, Kind.ECHO):
                 self.shown[subject] = value
                 self.sent.pop(subject, None)
-            elif kind == Kind.DONE:
+            elif kind == Kind.DONE and not self.reader.tasks[subject].is_search():
                 following = itertools.takewhile(
                     lambda act: act[0] == Kind.RESULT, acts[position + 1 :]
                 )

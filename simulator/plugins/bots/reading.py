@@ -7,12 +7,12 @@ import re
 from collections.abc import Iterator, Mapping
 from typing import NamedTuple
 
-from dialogsim.domains.acts import ABOUT_A_SLOT, ABOUT_A_TASK, MANAGER_KINDS, NONE, Kind
+from dialogsim.domains.acts import ABOUT_A_SLOT, ABOUT_A_TASK, NONE, Kind
 from dialogsim.domains.domain import Domain
 from dialogsim.domains.intentions import Intention
 from dialogsim.domains.mistakes import Mistakes
 from dialogsim.domains.tables import Slot
-from dialogsim.plugins.codec import NEEDS_A_VALUE, Code
+from dialogsim.plugins.codec import TAKES_A_VALUE, Code, manager_kinds, name_slots
 
 MOST_CHARACTERS = 5_000  # of a reply that are read
 LONGEST_BLANK = 200
@@ -84,7 +84,7 @@ class Pattern:
 
 class Reader:
     def __init__(self, domain: Domain, replies: Mapping[str, list[str]]) -> None:
-        self.domain, self.finder = domain, ValueFinder(domain)
+        self.domain, self.finder, self.kinds = domain, ValueFinder(domain), manager_kinds(domain)
         self.slots, self.tasks = list(domain.slots.values()), list(domain.tasks.values())
         # A blank stays within its sentence, unless it is a value such as St. Louis.
         stopped = [
@@ -103,13 +103,13 @@ class Reader:
 
     def _worded(self) -> Iterator[tuple[str, list[Intention]]]:
         for intention, sentences in self.domain.wording.sentences.items():
-            if intention.kind in MANAGER_KINDS:
+            if intention.kind in self.kinds:
                 yield from ((sentence, [intention]) for sentence in sentences)
 
     def _meaning(self, texts: list[str]) -> Iterator[Intention]:
         checked_already = Mistakes(None, "")
         for text in texts:
-            if intention := self.domain.intentions.read(text, MANAGER_KINDS, checked_already, True):
+            if intention := self.domain.intentions.read(text, self.kinds, checked_already, True):
                 yield intention
 
     def _read(self, reply: str) -> Reading:
@@ -160,18 +160,25 @@ class Reader:
 
         acts: list[Code] = []
         for kind, subject in pattern.meaning:
+            if kind == Kind.OFFER and subject == NONE:
+                subject = next(iter(name_slots(self.domain)), NONE)
             if subject == NONE and kind in ABOUT_A_SLOT | ABOUT_A_TASK:
                 what = "slot" if kind in ABOUT_A_SLOT else "task"
-                if what not in blanks and kind in NEEDS_A_VALUE:
-                    acts += each_slot(kind, self.slots)
+                if what not in blanks and kind in TAKES_A_VALUE:
+                    unsaid = [(kind, NONE, NONE)] if kind == Kind.NOT_FOUND else []
+                    acts += each_slot(kind, self.slots) or unsaid
                     continue
                 if (subject := self._subject(what, blanks)) == NONE:
                     return None
-            if kind in NEEDS_A_VALUE or kind == Kind.RESULT:
+            if kind in TAKES_A_VALUE:
                 slot = self.slots[subject]
                 if not (names := [name for name in (slot.name, "value") if name in blanks]):
                     return None
                 acts.append((kind, subject, value(slot, names[0])))
+                if kind == Kind.OFFER:
+                    acts += each_slot(
+                        Kind.RESULT, [each for each in self.slots if each is not slot]
+                    )
                 continue
             acts.append((kind, subject, NONE))
             if kind in (Kind.DONE, Kind.CONFIRM_TASK):
@@ -188,7 +195,9 @@ class Reader:
 
 
 def _has_strange_value(acts: list[Code]) -> bool:
-    return any(kind in (*NEEDS_A_VALUE, Kind.RESULT) and value == NONE for kind, _, value in acts)
+    return any(
+        kind in TAKES_A_VALUE and slot != NONE and value == NONE for kind, slot, value in acts
+    )
 
 
 def _straighten(text: str) -> str:

@@ -93,10 +93,10 @@ def test_the_vector_form_agrees_with_the_scalar_one_on_the_other_engine():
 
 def test_a_call_step_by_step():
     env = CallEnv({"domain": slots(2), "turn_limit": 10})
-    assert list(env.reset(seed=1)[0]) == [1, 0, 0, 0, 0, 0] * 2 + [0, 0, 0]
+    assert list(env.reset(seed=1)[0]) == [1, 0, 0, 0, 0, 0] * 2 + [0] * 5
     env.step([Move.ASK, Move.LEAVE])
     observation, reward, *_ = env.step([Move.CONFIRM, Move.ASK])
-    expected = [*(1, 1, 1, 1, 1 / 3, 1 / 3), *(1, 1, 0, 1, 0, 0), *(1, 0, 0.2)]
+    expected = [*(1, 1, 1, 1, 1 / 3, 1 / 3), *(1, 1, 0, 1, 0, 0), *(1, 0, 0, 0, 0.2)]
     assert list(observation) == pytest.approx(expected) and reward == -1
     assert env.step([Move.LEAVE, Move.LEAVE])[1:4] == (20, True, False)
     with pytest.raises(gymnasium.error.ResetNeeded):
@@ -111,6 +111,15 @@ def test_confidence_is_the_recognisers_score_when_there_is_no_tracker():
     confidence = env.step([Move.ASK])[0][SLOT_FEATURES.index("confidence")]
     [guess] = dialogsim.replay(study, 0).turns[0].hypotheses
     assert confidence == pytest.approx(guess.score) and confidence < 1
+
+
+def test_in_a_search_to_leave_every_slot_is_to_offer():
+    env = CallVectorEnv({"domain": "restaurant"}, num_envs=8)
+    own = episodes(env, lambda seen: np.zeros((8, len(env.slots)), int), 200, seed=1)
+    eager = {"domain": "restaurant", "manager": {"confirm": "none", "offer_within": 1000}}
+    [records] = dialogsim.run(eager, dialogues=200, seed=1).records()
+    assert [each["turns"] for each in own] == list(records["turns"])
+    assert all(each["success"] for each in own)
 
 
 def test_the_turn_limit_truncates_even_with_a_user_in_python():

@@ -16,6 +16,8 @@ from dialogsim.plugins import (
     done,
     goodbye,
     hand_over,
+    not_found,
+    offer,
     topic,
 )
 from support.helpers import BUY_TEA, SHOP, command, prompts, share_near, slots, write
@@ -85,6 +87,38 @@ def test_the_tutorial_manager_holds_the_same_calls_as_the_frame_that_it_imitates
     own = run(Careful, engine=engine, channel=NOISY)
     assert own.metrics["success"].mean < 1
     assert (own.metrics, own.failed) == (built_in.metrics, built_in.failed)
+
+
+class Guide:
+    """Offers at once, as the frame does with no confirmation and a large `offer_within`."""
+
+    def __init__(self, call):
+        self.call, self.values, self.entry = call, {}, None
+
+    def respond(self, heard):
+        if heard.has("bye"):
+            return [done("find"), goodbye()]
+        self.values |= heard.values
+        wishes = {slot: value for slot, value in self.values.items() if value != "dontcare"}
+        if not (found := self.call.find(self.values)):
+            self.entry = None
+            return not_found(wishes)
+        last, asked = self.entry, heard.subjects("request")
+        self.entry = found[
+            (found.index(last) + heard.has("another")) % len(found) if last in found else 0
+        ]
+        told = asked if asked and self.entry == last else [*wishes, *asked]
+        only = [act("no_other")] if heard.has("another") and self.entry == last else []
+        return [*only, offer(self.entry["name"], {slot: self.entry[slot] for slot in told})]
+
+
+@pytest.mark.parametrize("engine", ENGINES)
+def test_a_search_holds_the_same_calls_as_under_the_frame(engine):
+    study = {"users": [{"another": 0.3, "volunteer": 0.4}], "channel": {"wrong_value": 0.2}}
+    frame = {"confirm": "none", "initiative": "user", "offer_within": 1000}
+    built_in = dialogsim.run({"domain": "restaurant", "manager": frame, **study}, dialogues=300)
+    own = run(Guide, "restaurant", engine, **study)
+    assert own.metrics == built_in.results[0].metrics
 
 
 def test_the_tutorial_manager_is_short():

@@ -53,3 +53,14 @@ def test_sentences_become_acts(text, acts, unmapped):
 @given(st.text(" .?!\n*{}()aOslo\u3002", max_size=60))
 def test_any_text_is_read_and_only_its_own_words_are_listed(text):
     assert all(set(part) <= set(text) for part in reader.read(text).unmapped)
+
+
+def test_an_offer_tells_the_details_in_its_sentence():
+    restaurant = dialogsim.load("restaurant").only_point().domain
+    replies = {"{name} serves {food} food.": ["offer"], "No {food} place.": ["not_found"]}
+    text = "No Welsh place. Jade Bowl serves Chinese food. Its phone is 555 0119."
+    name = Codec.for_manager(restaurant).name
+    assert [str(name(*act)) for act in Reader(restaurant, replies).read(text).acts] == [
+        *('not_found(food="welsh")', 'offer(name="Jade Bowl")'),
+        *('result(food="chinese")', 'result(phone="555 0119")'),
+    ]
