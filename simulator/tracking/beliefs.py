@@ -2,7 +2,8 @@
 
 from __future__ import annotations
 
-from collections.abc import Sequence
+import itertools
+from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, field
 from typing import Annotated, Any
 
@@ -14,6 +15,8 @@ from dialogsim.domains.settings import FORMAT
 from dialogsim.logs.calls import Call
 from dialogsim.logs.problems import Problems, at, explained
 
+LEAST_CHANCE = 1e-4  # that is reported
+THIN = 0.02  # the chance given to a value for which there is no evidence
 _SLACK = 1e-3  # by which rounded chances may pass 1
 
 Chances = dict[str, float]
@@ -39,6 +42,18 @@ class Belief:
 
 Beliefs = list[list[Belief]]
 """For each call, for each turn."""
+
+
+def with_unheard(heard: Chances, unheard: float, known: Iterable[str]) -> Chances:
+    """What a belief leaves over counts for none, so the chance of an unheard value goes elsewhere.
+
+    It is spread thinly over the first other known values or, failing those, over all the rest.
+    """
+    unlisted = (value for value in known if value not in heard)
+    if others := list(itertools.islice(unlisted, round(unheard / THIN))):
+        heard, unheard = heard | dict.fromkeys(others, unheard / len(others)), 0.0
+    kept = max(1 - unheard, LEAST_CHANCE)
+    return {value: chance / kept for value, chance in heard.items() if chance > LEAST_CHANCE}
 
 
 def to_output(calls: Sequence[Call], beliefs: Beliefs, dataset: str, seconds: float) -> str:

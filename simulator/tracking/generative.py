@@ -13,6 +13,7 @@ from dialogsim.configs.confidence import TrackerSettings
 from dialogsim.domains.acts import NONE
 from dialogsim.logs.calls import Call, Score, Turn
 from dialogsim.logs.meaning import goals_of, has, resolve_this, shares, stated, values_of
+from dialogsim.tracking.beliefs import Chances, with_unheard
 from dialogsim.tracking.linear import Stored
 from dialogsim.tracking.rules import Goals
 
@@ -96,7 +97,7 @@ class Generative:
     def __init__(
         self, counts: Mapping[str, Mapping[str, int]], habits: Mapping[str, Habits], adaptive: bool
     ) -> None:
-        self.habits, self.adaptive = habits, adaptive
+        self.counts, self.habits, self.adaptive = counts, habits, adaptive
         self.priors = {slot: prior_of(own) for slot, own in counts.items()}
         self.known = {
             slot: {value: index for index, value in enumerate(own)} for slot, own in counts.items()
@@ -120,9 +121,11 @@ class Generative:
                 evidence.others_right = math.prod(checked[each] for each in checked if each != slot)
                 trackers[slot].update(evidence)
                 given = evidence.mentioned() + evidence.yes * (slot in checked)
-                ungiven[slot] = ungiven.get(slot, 1.0) * max(1 - given, 0.0)
+                listed = max(evidence.mentioned() + evidence.silent, given, 1e-9)
+                ungiven[slot] = ungiven.get(slot, 1.0) * (1 - given / listed)
             yield {
-                slot: self.chances(each, slot, names, ungiven) for slot, each in trackers.items()
+                slot: self.chances(each, slot, names, 1 - ungiven[slot])
+                for slot, each in trackers.items()
             }
 
     def tracker(self, slot: str) -> BayesianTracker:
@@ -131,14 +134,11 @@ class Generative:
         prior = self.priors.get(slot) or _UNKNOWN_SLOT
         return BayesianTracker.of(prior, Assumptions(habits.truthful, *allowances))
 
-    @staticmethod
-    def chances(
-        tracker: BayesianTracker, slot: str, names: _Names, ungiven: dict[str, float]
-    ) -> dict[str, float]:
-        return {
-            names.value(slot, each.value): each.belief * (1 - ungiven[slot])
-            for each in tracker.candidates()
+    def chances(self, tracker: BayesianTracker, slot: str, names: _Names, given: float) -> Chances:
+        heard = {
+            names.value(slot, each.value): given * each.belief for each in tracker.candidates()
         }
+        return with_unheard(heard, max(given - sum(heard.values()), 0), self.counts.get(slot, {}))
 
 
 _DEFAULTS = TrackerSettings()

@@ -32,7 +32,8 @@ def describe(rows: Candidates, mentions: Mentions, understood: Understood) -> di
     now |= _timing(rows, now) | _reactions(rows, now) | _other_slots(rows, now, turn)
 
     features = {START: 0.8 * _logarithm(now["said_focus"])}
-    for name, amounts in now.items():
+    for name in list(now):
+        amounts = now.pop(name).astype(np.float32)  # which halves the memory
         features[name] = np.copysign(np.log1p(np.minimum(abs(amounts), _MANY)), amounts)
         if name == "said" or (
             name.endswith(("_most", "_sum")) or ("focus" in name and "lead" not in name)

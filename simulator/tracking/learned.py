@@ -10,21 +10,19 @@ from typing import Any
 
 import numpy as np
 
-from dialogsim.logs.calls import Call
+from dialogsim.logs.calls import DONT_CARE, Call
 from dialogsim.logs.meaning import goals_of, values_of
-from dialogsim.tracking.beliefs import Chances
+from dialogsim.tracking.beliefs import Chances, with_unheard
 from dialogsim.tracking.candidates import Candidates, Role, line_up
 from dialogsim.tracking.diagnosis import goal_counts
 from dialogsim.tracking.history import describe
-from dialogsim.tracking.linear import Flags, Numbers, Stored
+from dialogsim.tracking.linear import Flags, Numbers, Stored, folds_of
 from dialogsim.tracking.mentions import Mentions, Vocabulary, find_mentions
-from dialogsim.tracking.ranker import Ranker
+from dialogsim.tracking.ranker import NO_FOLD, Ranker
+from dialogsim.tracking.spotting import Spotter, words_of
 from dialogsim.tracking.understanding import Understanding, learn_understanding
 
 USUAL = 0.05  # the share of calls whose goals have a slot that is tracked from the first turn
-LEAST_CHANCE = 1e-4  # that is reported
-LEAST_UNHEARD = 0.01  # that is worth sharing out
-MOST_SHARING = 8
 FEWEST_CALLS = 10
 
 Tracked = list[list[dict[str, Chances]]]
@@ -59,7 +57,8 @@ class Stages(Stored):
         rows = line_up(mentions, held_out)
         features = describe(rows, mentions, held_out)
         labelled, right = _labels(calls, mentions, rows)
-        ranker = Ranker.fit(features, rows, right, labelled[mentions.turn_of_group])
+        folds = np.where(labelled, folds_of(calls)[mentions.call_of_turn], NO_FOLD)
+        ranker = Ranker.fit(features, rows, right, folds[mentions.turn_of_group])
         return Stages(with_words=with_words, understanding=understanding, ranker=ranker)
 
     def track(self, calls: Sequence[Call], vocabulary: Vocabulary) -> Tracked:
@@ -77,14 +76,14 @@ class Stages(Stored):
 
 
 class Learned(Stored):
-    """Stages that learnt to rely on words would doubt a call that has none, so there are two."""
+    """Stages that learnt to rely on words would doubt whatever has none, so there are two."""
 
     wordless: Stages
     worded: Stages | None
 
     @staticmethod
     def fit(calls: Sequence[Call], vocabulary: Vocabulary) -> Learned:
-        worded = [call for call in calls if _first_words(call) < len(call.turns)]
+        worded = [call for call in calls if any(turn.word_hypotheses for turn in call.turns)]
         return Learned(
             wordless=Stages.fit(calls, vocabulary, with_words=False),
             worded=Stages.fit(worded, vocabulary, with_words=True) if is_enough(worded) else None,
@@ -93,27 +92,45 @@ class Learned(Stored):
     def track(self, calls: Sequence[Call], vocabulary: Vocabulary) -> Tracked:
         if not self.worded:
             return self.wordless.track(calls, vocabulary)
-        openings = [
-            dataclasses.replace(call, turns=call.turns[: _first_words(call)]) for call in calls
+        helps = [list(_words_help(call, vocabulary)) for call in calls]
+
+        def tracked(stages: Stages) -> Tracked:
+            """As far into each call as these stages are wanted."""
+            wanted = [
+                [at for at, each in enumerate(own, 1) if each == stages.with_words] for own in helps
+            ]
+            openings = [
+                dataclasses.replace(call, turns=call.turns[: max(ends, default=0)])
+                for call, ends in zip(calls, wanted, strict=True)
+            ]
+            return stages.track(openings, vocabulary)
+
+        both = zip(helps, tracked(self.worded), tracked(self.wordless), strict=True)
+        return [
+            [(worded if each else wordless)[at] for at, each in enumerate(own)]
+            for own, worded, wordless in both
         ]
-        others = [
-            dataclasses.replace(call, turns=()) if len(opening.turns) == len(call.turns) else call
-            for call, opening in zip(calls, openings, strict=True)
-        ]
-        early, late = (
-            self.wordless.track(openings, vocabulary),
-            self.worded.track(others, vocabulary),
+
+
+def _words_help(call: Call, vocabulary: Vocabulary) -> Iterator[bool]:
+    """After each turn. They do not if there are none, or values are new codes that none spells."""
+    has_words = has_values = spelt = False
+    for turn in call.turns:
+        has_words = has_words or bool(turn.word_hypotheses)
+        heard = [pair for pair in values_of(turn.heard, "inform") if pair[1] != DONT_CARE]
+        has_values = has_values or bool(heard)
+        spelt = spelt or any(
+            value in vocabulary.values.get(slot, ())
+            or any(
+                Spotter([(slot, value)]).find(words_of(each.words)) for each in turn.word_hypotheses
+            )
+            for slot, value in heard
         )
-        return [first + rest[len(first) :] for first, rest in zip(early, late, strict=True)]
+        yield has_words and (spelt or not has_values)
 
 
 def is_enough(calls: Sequence[Call]) -> bool:
     return sum(any(goals_of(call)) for call in calls) >= FEWEST_CALLS
-
-
-def _first_words(call: Call) -> int:
-    worded = (position for position, turn in enumerate(call.turns) if turn.word_hypotheses)
-    return next(worded, len(call.turns))
 
 
 def _labels(calls: Sequence[Call], mentions: Mentions, rows: Candidates) -> tuple[Flags, Flags]:
@@ -129,17 +146,9 @@ def _labels(calls: Sequence[Call], mentions: Mentions, rows: Candidates) -> tupl
 def _by_group(
     rows: Candidates, chances: Numbers, mentions: Mentions, vocabulary: Vocabulary
 ) -> Iterator[Chances]:
-    """What a belief leaves over counts for none. So an unheard value's chance must go elsewhere.
-
-    It goes to the commonest values that are not candidates or, failing those, to all the rest.
-    """
     listed, bounds = chances.tolist(), [*rows.starts.tolist(), len(chances)]
-    for slot, (start, end) in zip(mentions.slots, itertools.pairwise(bounds), strict=True):
-        unheard, first = listed[start + Role.UNHEARD], start + Role.UNHEARD + 1
+    for group, (start, end) in enumerate(itertools.pairwise(bounds)):
+        known = () if mentions.foreign[group] else vocabulary.values.get(mentions.slots[group], ())
+        first = start + Role.UNHEARD + 1
         own: dict[Any, float] = dict(zip(rows.values[first:end], listed[first:end], strict=True))
-        counts = vocabulary.values.get(slot, {}) if unheard > LEAST_UNHEARD else {}
-        others = list(itertools.islice((each for each in counts if each not in own), MOST_SHARING))
-        total = sum(counts[value] + 1 for value in others)
-        own |= {value: unheard * (counts[value] + 1) / total for value in others}
-        kept = 1.0 if others else max(1 - unheard, LEAST_CHANCE)
-        yield {value: chance / kept for value, chance in own.items() if chance > LEAST_CHANCE}
+        yield with_unheard(own, listed[start + Role.UNHEARD], known)

@@ -45,6 +45,7 @@ class Mentions:
     position: Indexes  # of each turn in its call
     turn_of_group: Indexes
     slots: list[str]  # of each group
+    foreign: list[bool]  # whether the call's values for it are all new, so training's do not apply
     group: Indexes  # of each mention, in rising order
     values: list[str]  # of each mention
     turn_signs: dict[str, Numbers]
@@ -77,6 +78,7 @@ class _Finder:
         self.turn_signs: list[list[float]] = []
         self.turn_of_group: list[int] = []
         self.slots: list[str] = []
+        self.foreign: list[bool] = []
         self.slot_signs: list[tuple[float, ...]] = []
         self.group: list[int] = []
         self.values: list[str] = []
@@ -185,6 +187,7 @@ class _Finder:
                     self.value_features.given.append((number, self.value_bag(slot, value), 1.0))
             self.turn_of_group.append(len(self.turns))
             self.slots.append(slot)
+            self.foreign.append(self.reader.foreign.get(slot, False))
             requested = answers.get(("request", slot), 0.0)
             self.slot_signs.append((slot in asked, slot == in_question, requested))
         return numbers
@@ -204,6 +207,7 @@ class _Finder:
             position,
             np.array(self.turn_of_group, np.intp),
             self.slots,
+            self.foreign,
             np.array(self.group, np.intp),
             self.values,
             _by_name(self.turn_signs, TURN_SIGNS),

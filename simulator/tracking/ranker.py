@@ -1,7 +1,7 @@
 """A few small neural networks that score each candidate, with a softmax over each slot's.
 
 They correct a belief that is already sensible, so a few calls are enough to do no harm. They learn
-by log loss, which is what makes the beliefs calibrated.
+by log loss, and a temperature set on held-out callers keeps the beliefs calibrated.
 """
 
 from __future__ import annotations
@@ -15,18 +15,20 @@ from pydantic import PositiveFloat, model_validator
 from dialogsim.domains.mistakes import InputError
 from dialogsim.tracking.candidates import Candidates
 from dialogsim.tracking.history import START
-from dialogsim.tracking.linear import Flags, Numbers, Stored
+from dialogsim.tracking.linear import FOLDS, Flags, Indexes, Numbers, Stored
 
 Singles = NDArray[np.float32]
 
-NETWORKS = 4
+NO_FOLD = -1  # of a group with no label
+
 HIDDEN = 64
 EPOCHS = 10
 BATCH = 128  # groups
-MOST_STEPS = 10_000
+MOST_STEPS = 4000
 RATE = 6e-3
 DECAY = 0.3
 DROPOUT = 0.15
+_TEMPERATURES = [step / 50 for step in range(35, 76)]
 
 
 class Ranker(Stored):
@@ -37,6 +39,7 @@ class Ranker(Stored):
     spreads: list[PositiveFloat]
     hidden: list[list[float]]  # for each unit, a weight for each feature and then a bias
     output: list[float]
+    temperature: PositiveFloat
 
     @model_validator(mode="after")
     def _is_whole(self) -> Self:
@@ -46,24 +49,32 @@ class Ranker(Stored):
         return self
 
     @staticmethod
-    def fit(features: dict[str, Numbers], rows: Candidates, right: Flags, used: Flags) -> Ranker:
-        """`used` says which groups to learn from."""
+    def fit(features: dict[str, Numbers], rows: Candidates, right: Flags, folds: Indexes) -> Ranker:
+        """Each network has one fold of the groups held out, on which the temperature is set."""
         means = [round(float(each.mean()), 4) for each in features.values()]
         # Not quite standard scores, which would make giants of features that are nearly always 0.
         spreads = [round(float(each.std()) + 0.2, 4) for each in features.values()]
         inputs, start = _inputs(features, means, spreads), features[START]
-        ends = np.append(rows.starts[1:], len(right))
-        networks = [
-            _train(inputs, start, right, rows.starts[used], ends[used], np.random.default_rng(seed))
-            for seed in range(NETWORKS)
-        ]
+        ends, scores, networks = np.append(rows.starts[1:], len(right)), start.copy(), []
+        for fold in range(FOLDS):
+            used, held_out = (folds != fold) & (folds != NO_FOLD), (folds == fold)[rows.group]
+            dice = np.random.default_rng(fold)
+            networks.append(_train(inputs, start, right, rows.starts[used], ends[used], dice))
+            scores[held_out] += _scores(inputs[held_out], *networks[-1])
         hidden, output = (np.hstack(each).astype(float) for each in zip(*networks, strict=True))
+        truths = right & (folds != NO_FOLD)[rows.group]
+
+        def log_loss(temperature: float) -> float:
+            chances = _softmax(scores / temperature, rows.starts, rows.group)
+            return float(-np.log(chances[truths] + 1e-9).sum())
+
         return Ranker(
             features=list(features),
             means=means,
             spreads=spreads,
             hidden=hidden.T.round(5).tolist(),
-            output=(output / NETWORKS).round(6).tolist(),
+            output=(output / FOLDS).round(6).tolist(),
+            temperature=min(_TEMPERATURES, key=log_loss),
         )
 
     def chances(self, features: dict[str, Numbers], rows: Candidates) -> Numbers:
@@ -71,9 +82,13 @@ class Ranker(Stored):
             raise InputError("the model was made by another release; train it again")
         inputs = _inputs(features, self.means, self.spreads)
         hidden, output = np.array(self.hidden, np.float32).T, np.array(self.output, np.float32)
-        blocks = np.array_split(inputs, len(inputs) // 2048 + 1)  # that fit the processor's cache
-        scores = [np.maximum(block @ hidden, 0) @ output for block in blocks]
-        return _softmax(np.concatenate(scores) + features[START], rows.starts, rows.group)
+        scores = _scores(inputs, hidden, output) + features[START]
+        return _softmax(scores / self.temperature, rows.starts, rows.group)
+
+
+def _scores(inputs: Singles, hidden: Singles, output: Singles) -> Numbers:
+    blocks = np.array_split(inputs, len(inputs) // 2048 + 1)  # that fit the processor's cache
+    return np.concatenate([np.maximum(block @ hidden, 0) @ output for block in blocks], dtype=float)
 
 
 def _inputs(features: dict[str, Numbers], means: list[float], spreads: list[float]) -> Singles:

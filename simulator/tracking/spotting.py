@@ -130,10 +130,14 @@ class Reader:
         """A call learns nothing from another, so its beliefs do not depend on its company."""
         self.new_values: set[tuple[str, str]] = set()
         self.new_spotter = Spotter()
+        self.foreign: dict[str, bool] = {}  # whether all of a slot's values so far have been new
 
     def learn(self, slot: str, value: str) -> None:
-        known = value == DONT_CARE or value in self.known.get(slot, ())
-        if not known and (slot, value) not in self.new_values:
+        if value == DONT_CARE:
+            return
+        is_new = value not in self.known.get(slot, ())
+        self.foreign[slot] = is_new and self.foreign.get(slot, True)
+        if is_new and (slot, value) not in self.new_values:
             self.new_values.add((slot, value))
             self.new_spotter.add(slot, value)
 
@@ -142,10 +146,12 @@ class Reader:
         if text not in self.sentences:
             words = words_of(text)
             self.sentences[text] = words, self.spotter.find(words)
-        words, known = self.sentences[text]
-        new = self.new_spotter.find(words) if self.new_values else []
-        if (key := (text, *new) if new else text) not in self.readings:
-            spots = settle(known + new)
+        words, found = self.sentences[text]
+        if self.new_values:
+            found = [spot for spot in found if not self.foreign.get(spot.slot)]
+            found += self.new_spotter.find(words)
+        if (key := (text, *found)) not in self.readings:
+            spots = settle(found)
             tokens = masked(words, spots)
             named = [f"{spot.slot}={spot.value}" for spot in spots]
             self.readings[key] = (

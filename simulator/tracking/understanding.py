@@ -90,7 +90,7 @@ def _understand(model: Understanding, mentions: Mentions, judge: _Judge) -> Unde
     unheard = np.clip(any_value - heard, 0, np.maximum(1 - mentions.total(said), 0))
 
     guesses: dict[int, dict[str, float]] = {}
-    slots = np.array(mentions.slots, object)
+    slots = np.where(mentions.foreign, "", np.array(mentions.slots, object))
     for slot, values in model.guessed.items():
         groups = np.flatnonzero((slots == slot) & (any_value > LEAST_GUESS))
         if len(groups):

@@ -5,7 +5,7 @@ from pathlib import Path
 import pytest
 
 from dialogsim import InputError
-from dialogsim.logs.calls import Call, Turn
+from dialogsim.logs.calls import Call, Turn, WordHypothesis
 from dialogsim.logs.meaning import goals_of
 from dialogsim.logs.reading import read_logs
 from dialogsim.logs.simulated import simulate_logs
@@ -44,6 +44,12 @@ def test_it_does_as_well_on_values_that_it_never_saw(model, invent):
     new = ("oolong", "sencha", "assam", "earl grey", "rooibos", "matcha")
     familiar = accuracy(model, invent(150, seed=1))
     assert accuracy(model, invent(150, seed=1, values=new)) > familiar - 0.02
+
+
+def test_new_values_that_the_words_do_not_spell_are_tracked_by_their_scores(model, turn):
+    words = (WordHypothesis("i want thai please", 1.0),)
+    call = Call(turns=(turn("ask(food)", {"inform(food=F17)": 0.9}, word_hypotheses=words),))
+    assert apply_tracker(model, [call])[0][0].best("food")[0] == "F17"
 
 
 def test_it_tracks_a_slot_that_it_never_saw(model, turn):
@@ -94,9 +100,9 @@ def test_goals_alone_are_enough_to_learn_from(invent):
 
 
 def test_simulated_calls_are_tracked_as_real_ones_are():
-    calls = list(simulate_logs("bus", dialogues=260))
+    calls = list(simulate_logs("bus", dialogues=160))
     for kind in ("discriminative", "williams", "adaptive"):
-        joint = score_tracker(train_tracker(calls[:160], kind=kind), calls[160:]).joint
+        joint = score_tracker(train_tracker(calls[:80], kind=kind), calls[80:]).joint
         assert joint.accuracy > joint.top_accuracy, kind
 
 
@@ -135,7 +141,8 @@ def test_training_and_scoring_need_labels(invent):
 
 def test_on_real_calls_it_is_accurate_and_calibrated_and_each_verifier_helps(public_data):
     calls = read_logs(public_data / "dstc2/dstc2_traindev.tar.gz")
-    score = score_tracker(train_tracker(calls, split="train"), calls, split="dev")
+    model = train_tracker(calls[::3], split="train")  # a third, to be quick
+    score = score_tracker(model, calls, split="dev")
     assert score.joint.accuracy > 0.71 and score.joint.calibration.error < 0.06
     assert score.confidence.log_loss < score.confidence.own_log_loss
     for name in ("word", "utterance", "slot"):
