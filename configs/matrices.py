@@ -63,19 +63,25 @@ def _numbers(
         raise InputError(
             f"{path}:{sheet.header.line}: its rows are {shorten(corner)}; {_TRANSPOSE}"
         )
-    columns = {
-        name: Text.at(label(name), path, sheet.header.line, quoted=True) for name in names if name
-    }
-    _check_unique(columns[name] for name in names if name)
+    typed = ["".join(row.cells[first : first + 1]) for row in rows]
     labels = [
-        Text.at(label("".join(row.cells[first : first + 1])), path, row.line, True) for row in rows
+        Text.at(label(name), path, row.line, True) for name, row in zip(typed, rows, strict=True)
     ]
     _check_unique(labels)
+    # A header may be in capitals where the rows are not.
+    of_rows = {each.casefold(): each for each in labels} | {each: each for each in labels}
+    columns = {}
+    for name in filter(None, names):
+        own = of_rows.get(label(name)) or of_rows.get(label(name).casefold()) or label(name)
+        columns[name] = Text.at(own, path, sheet.header.line, True)
+    _check_unique(columns[name] for name in names if name)
     cut = sheet._replace(header=Row(sheet.header.line, ["", *names]))
     matrix: Matrix = {}
     for meant, row in zip(labels, rows, strict=True):
         cells = cut.named(Row(row.line, row.cells[first:]))
-        numbers = {columns[name]: _number(cell, sheet, meant) for name, cell in cells}
+        numbers = {
+            columns[name]: _number(cell, sheet, f"{meant.place}: {name}") for name, cell in cells
+        }
         matrix[meant] = {heard: number for heard, number in numbers.items() if number}
     return matrix, list(columns.values())
 
@@ -90,19 +96,19 @@ def _check_unique(labels: Iterable[Text]) -> None:
         seen.add(label)
 
 
-def _number(cell: str, sheet: Sheet, meant: Text) -> Decimal:
+def _number(cell: str, sheet: Sheet, place: str) -> Decimal:
     if cell in ("", "-", "\N{EN DASH}", "\N{EM DASH}"):
         return Decimal()
     if re.fullmatch(r"[1-9]\d{0,2},\d{3}", cell) or (
         sheet.separator == ";" and re.fullmatch(r"[1-9]\d{0,2}\.\d{3}", cell)
     ):
-        raise InputError(f"{meant.place}: {cell} may have thousands; write it without the mark")
+        raise InputError(f"{place}: {cell} may have thousands; write it without the mark")
     try:
         number = read_number(with_decimal_point(cell))
     except ValueError as error:
-        raise InputError(f"{meant.place}: {error}") from None
+        raise InputError(f"{place}: {error}") from None
     if number < 0:
-        raise InputError(f"{meant.place}: expected a count or a rate, not {cell}")
+        raise InputError(f"{place}: expected a count or a rate, not {cell}")
     return number
 
 

@@ -4,6 +4,7 @@ import json
 import logging
 import os
 import re
+import unicodedata
 from collections import Counter
 from collections.abc import Iterable, Iterator
 from pathlib import Path
@@ -24,6 +25,7 @@ def read_database(path: str | os.PathLike[str]) -> list[dict[str, str]]:
     file = Path(path)
     is_json = file.suffix.lower() in (".json", ".jsonl", ".ndjson")
     columns: dict[str, Text] = {}
+    spellings: dict[str, str] = {}
     nested: dict[str, int] = {}
     entries = []
     for line, cells in _json_entries(file) if is_json else _sheet_entries(file):
@@ -36,6 +38,8 @@ def read_database(path: str | os.PathLike[str]) -> list[dict[str, str]]:
                     columns[key] = Text.at(name.strip(), file, line, quoted=True)
                 if columns[key] in entry:
                     raise InputError(f"{file}:{line}: {shorten(name)} is given twice; keep one")
+                # An accent can be stored in two ways, which must not make two values of one.
+                text = spellings.setdefault(unicodedata.normalize("NFC", text), text)
                 entry[columns[key]] = Text.at(text, file, line, quoted=True)
         entries += [entry] if entry else []
     for name, line in nested.items():
