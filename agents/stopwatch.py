@@ -82,7 +82,9 @@ class Stopwatch:
             return news
         if question < 0:
             question = self.lengths[prompt.lead.kind].of(prompt.lead)
-            question += self.total(prompt.checks) + self.total(prompt.asks)
+            question += (
+                self.total(prompt.tells) + self.total(prompt.checks) + self.total(prompt.asks)
+            )
         return news + question + prompt.keypad * self.lengths[Kind.KEYPAD].usual
 
     def total(self, acts: Acts) -> float:

@@ -30,10 +30,10 @@ class Mark(IntEnum):
 
 
 class Phase(IntEnum):
-    """A later phase is packed as a number of verified units, with none held."""
+    """Of a task. A later one is packed as a number of verified units, with none held."""
 
     FILLING = 0
-    OFFERED = 1
+    OFFERED = 1  # in a search
     DETAILED = 2
     DONE = 3
 
@@ -60,7 +60,9 @@ class Trail:
     turns: int = 0
     now: int = 0  # the first step that can still change
     last_state: int = 0
+    # Of the last answer:
     takes_leave: bool = False
+    requests: bool = False
 
     @staticmethod
     def for_tasks(tasks: Sequence[Sequence[int]], slots: int) -> Trail:
@@ -73,7 +75,7 @@ class Trail:
 
     def begin(self) -> None:
         self.turns = self.now = self.last_state = 0
-        self.takes_leave = False
+        self.takes_leave = self.requests = False
         self.start(NONE)
 
     def start(self, task: int) -> None:
@@ -111,9 +113,12 @@ class Trail:
             self.note_place()
             self.now = self.turns
         elif kind == Kind.REJECTED or kind == Kind.IMPOSSIBLE or kind == Kind.NOT_COVERED:
-            self.mark(self.now, Mark.REJECTED)
-            for slot in self.slots:
-                self.units[slot].fresh = False
+            self.refuse()
+
+    def refuse(self) -> None:
+        self.mark(self.now, Mark.REJECTED)
+        for slot in self.slots:
+            self.units[slot].fresh = False
 
     def hear_question(self, prompt: Prompt) -> None:
         lead = prompt.lead.kind
@@ -121,10 +126,17 @@ class Trail:
             self.turn_to(prompt.lead.subject)
         elif (lead == Kind.ASK_TASK or lead == Kind.ANYTHING_ELSE) and self.phase == Phase.FILLING:
             self.start(NONE)
+        for act in prompt.tells.all():
+            if act.kind == Kind.OFFER:
+                is_detailed = self.requests or self.phase == Phase.DETAILED
+                self.settle(Phase.DETAILED if is_detailed else Phase.OFFERED)
+            elif act.kind == Kind.NOT_FOUND:
+                self.phase = Phase.FILLING
+                self.refuse()
         for act in prompt.checks.all():
             unit = self.attend(act.subject)
             self.hold(unit, act.value)
-            unit.checked = True
+            unit.checked, unit.since = True, self.turns
         for act in prompt.asks.all():
             unit = self.attend(act.subject)
             if unit.fresh:
@@ -132,8 +144,10 @@ class Trail:
             self.hold(unit, NONE)
 
     def attend(self, slot: int) -> Unit:
+        """A slot that no task has, such as a detail of a search, moves nothing."""
         unit = self.units[slot]
-        self.turn_to(unit.owner if unit.weight == 0 else self.task)
+        if unit.owner != NONE:
+            self.turn_to(unit.owner if unit.weight == 0 else self.task)
         return unit
 
     def settle(self, phase: Phase) -> None:
@@ -157,6 +171,7 @@ class Trail:
             self.steps[self.now] = self.last_state << STATE | cut << BARGE_IN
         first = heard.first()
         self.takes_leave = prompt.lead.kind == Kind.ANYTHING_ELSE and first.kind == Kind.NO
+        self.requests = False
         if first.kind == Kind.CANCEL or first.kind == Kind.START_OVER:
             self.mark(self.now, Mark.REJECTED)
             self.start(NONE)
@@ -185,13 +200,23 @@ class Trail:
             self.turn_to(act.subject)
             self.mark(self.now, Mark.CHOSEN)
         elif act.kind == Kind.INFORM:
-            unit = self.units[act.subject]
             if self.task == NONE or self.phase == Phase.DONE:
                 self.attend(act.subject)
-            if unit.weight > 0 and unit.value != act.value:
-                was_empty = unit.value == NONE
-                self.hold(unit, act.value)
-                unit.fresh = was_empty
+            self.hear_value(self.units[act.subject], act.value)
+        elif act.kind == Kind.ANOTHER and self.phase == Phase.DETAILED:
+            self.phase = Phase.OFFERED
+        self.requests |= act.kind == Kind.REQUEST
+        self.takes_leave |= act.kind == Kind.BYE
+
+    def hear_value(self, unit: Unit, value: int) -> None:
+        """If the manager doubts a verified unit again, its next prompt will show that."""
+        if unit.weight == 0 or unit.value == value:
+            return
+        was_empty, is_corrected = unit.value == NONE, unit.checked and unit.since == self.now
+        if was_empty or is_corrected or self.phase != Phase.FILLING:
+            self.hold(unit, value)
+            unit.fresh = was_empty
+        unit.value = value
 
     def note_place(self) -> None:
         if self.now < min(self.turns, len(self.steps)):

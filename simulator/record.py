@@ -6,6 +6,7 @@ import re
 from enum import IntEnum
 from typing import NamedTuple
 
+from dialogsim.agents.goals import Goal
 from dialogsim.agents.prompt import Ending
 from dialogsim.agents.trail import Trail
 from dialogsim.agents.yardstick import Yardstick
@@ -187,8 +188,7 @@ class Record:
         yardstick = self.yardstick
         yardstick.begin(trail.takes_leave)
         for goal in self.dialogue.goals.all():
-            on_a_menu = self.has_menu and goal.task.kind != TaskKind.IDENTIFICATION
-            yardstick.add_goal(goal.task.index, on_a_menu, len(goal.task.slots), 0)
+            self.measure(goal)
         if fact == Extra.PATH_SCORE:
             return yardstick.score(judge.turns, judge.success)
         if fact == Extra.SHORTEST:
@@ -196,6 +196,16 @@ class Record:
         if fact == Extra.REFERENCE:
             return float(yardstick.reference())
         return float(yardstick.limit() if fact == Extra.LIMIT else yardstick.errand)
+
+    def measure(self, goal: Goal) -> None:
+        task, slots, requests = goal.task, len(goal.task.slots), 0
+        if task.is_search():
+            for slot in task.slot_indexes:
+                slots -= not goal.quest.catalogue.constrains(slot, goal.details[slot].value)
+            for slot in task.search.details.slots:
+                requests += goal.quest.facts[slot].wanted
+        on_a_menu = self.has_menu and task.kind != TaskKind.IDENTIFICATION
+        self.yardstick.add_goal(task.index, on_a_menu, slots, requests)
 
     def is_true(self, fact: int, subject: int) -> bool:
         dialogue, judge = self.dialogue, self.dialogue.judge

@@ -39,6 +39,11 @@ def settings_text(parameters: Mapping[str, Any]) -> str:
     return " ".join(named)
 
 
+def brief_text(parameters: Mapping[str, Any]) -> str:
+    """For reading, where `settings_text` can be given to `--set`."""
+    return settings_text({name.removeprefix("manager."): each for name, each in parameters.items()})
+
+
 def cell(metric: str, estimate: Estimate | Difference | None) -> str:
     """As many decimals as it takes to tell the interval's ends apart."""
     if estimate is None or estimate.mean is None:

@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 import math
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 from typing import Any
 
@@ -15,6 +15,7 @@ from dialogsim.aims import PERCENTILES, Figure
 from dialogsim.configs.analysis import PriceSettings
 from dialogsim.point import Point
 from dialogsim.record import PATH_METRICS, STEPS_IN_ONE, extras_of
+from dialogsim.results.display import Displayed
 from dialogsim.results.estimates import Estimate, mean, percentile, rate, ratio
 from dialogsim.results.tally import (
     EFFICIENCY_BINS,
@@ -46,7 +47,7 @@ class Distributed(Group):
 
 
 @dataclass(frozen=True)
-class Result(Distributed):
+class Result(Distributed, Displayed):
     """All the calls of one point of a study."""
 
     parameters: dict[str, Any]
@@ -63,6 +64,15 @@ class Result(Distributed):
     @property
     def meets_goals(self) -> bool:
         return all(verdict.holds for verdict in self.goals.values())
+
+    def breakdowns(self) -> dict[str, Mapping[str, Group]]:
+        """The ways of grouping the calls that give more than one group."""
+        kinds: dict[str, Mapping[str, Group]] = {
+            "type of caller": self.by_user,
+            "scenario": self.by_scenario,
+            "task": self.by_task,
+        }
+        return {kind: groups for kind, groups in kinds.items() if len(groups) > 1}
 
     def figure(self, figure: Figure) -> Estimate:
         groups: dict[str, Group] = {**self.by_task, **self.by_scenario, **self.by_user}

@@ -1,0 +1,115 @@
+"""Charts of one point of a study: how calls are spread, and who does well."""
+
+from __future__ import annotations
+
+from collections.abc import Mapping, Sequence
+from typing import TypeVar
+
+import numpy as np
+from matplotlib.axes import Axes
+from matplotlib.ticker import MaxNLocator
+
+from dialogsim.charts import style
+from dialogsim.charts.style import (
+    Chart,
+    as_percent,
+    legend,
+    looks,
+    new_chart,
+    panels,
+    scale,
+    short,
+    styled,
+)
+from dialogsim.results.estimates import Estimate, percentile
+from dialogsim.results.formats import label
+from dialogsim.results.metrics import Distributed, Group, Result
+
+MOST_ROWS = 24
+MOST_OUTLINES = 4
+EFFICIENCY_BINS = 20
+
+Sized = TypeVar("Sized", bound=Group)
+
+
+@styled
+def distribution_chart(groups: Result | Mapping[str, Distributed]) -> Chart:
+    """Turns and efficiency, for a result's types of caller, or for any results by name."""
+    named: Mapping[str, Distributed]
+    if isinstance(groups, Result):
+        users = largest(groups.by_user, MOST_OUTLINES)
+        named = {"all calls": groups, **(users if len(users) > 1 else {})}
+    else:
+        named = groups
+    chart = new_chart("How long calls take, and how much of what is said is needed", 3.3)
+    turns, efficiency = panels(chart, 2, 2)
+    last = max(percentile(each.distributions["turns"], 99).mean or 0 for each in named.values())
+    width = int(last // 60) + 1
+    edges = {
+        "turns": np.arange(-0.5, last + 2 * width, width),
+        "efficiency": (np.arange(EFFICIENCY_BINS + 2) - 0.5) / EFFICIENCY_BINS,
+    }
+    entries = []
+    for number, ((name, group), look) in enumerate(zip(named.items(), looks(), strict=False)):
+        for axes, measure in ((turns, "turns"), (efficiency, "efficiency")):
+            values, calls = zip(*group.distributions[measure].items(), strict=True)
+            shares = np.histogram(values, edges[measure], weights=calls)[0] / group.dialogues
+            middles = (edges[measure][1:] + edges[measure][:-1]) / 2
+            if number == 0:
+                bar = 0.85 * (middles[1] - middles[0])
+                drawn = axes.bar(middles, shares, bar, color=style.SKY).patches[0]
+            else:
+                [drawn] = axes.plot(middles, shares, lw=1.3, ms=3.5, **look)  # type: ignore[assignment]
+        entries.append((drawn, name))
+    for axes, measure in ((turns, "turns"), (efficiency, "efficiency")):
+        axes.set_xlabel(measure)
+        axes.yaxis.set_major_formatter(as_percent)
+        axes.yaxis.set_major_locator(MaxNLocator(5, steps=[1, 2, 5, 10]))
+        axes.grid(axis="y")
+    turns.set_ylabel("share of calls")
+    turns.xaxis.set_major_locator(MaxNLocator(12, integer=True, steps=[1, 2, 5, 10]))
+    legend(chart, entries if len(entries) > 1 else [])
+    return chart
+
+
+@styled
+def group_chart(
+    groups: Result | Mapping[str, Group],
+    metrics: Sequence[str] = ("success", "turns", "wrong_transactions"),
+    title: str = "By type of caller, scenario and task",
+) -> Chart:
+    """Means and 95% intervals, for a result's groups of calls, or for any results by name."""
+    named: dict[str, Group] = {}
+    if isinstance(groups, Result):
+        named["all calls"] = groups
+        for kind, own in groups.breakdowns().items():
+            shown = largest(own, MOST_ROWS // 3)
+            named |= {f"{kind.split()[-1]}: {name}": group for name, group in shown.items()}
+    else:
+        named = dict(list(groups.items())[:MOST_ROWS])
+    chart = new_chart(title, 1.3 + 0.28 * len(named))
+    grid = panels(chart, len(metrics), len(metrics), sharey=True)
+    for axes, metric in zip(grid, metrics, strict=True):
+        estimates = [group.metrics.get(metric, Estimate()) for group in named.values()]
+        for row, estimate in enumerate(estimates):
+            draw_estimate(axes, row, estimate, style.BLUE if row else style.INK)
+        axes.set_title(label(metric))
+        axes.grid()
+        axes.margins(x=0.12)
+        scale(axes.xaxis, metric)
+    grid[0].set_yticks(range(len(named)), [short(name, 44) for name in named])
+    grid[0].set_ylim(len(named) - 0.4, -0.6)
+    return chart
+
+
+def draw_estimate(axes: Axes, row: float, estimate: Estimate, colour: str) -> None:
+    if estimate.low is not None and estimate.high is not None:
+        axes.plot([estimate.low, estimate.high], [row, row], color=colour, lw=1.6)
+    if estimate.mean is not None:
+        axes.plot(estimate.mean, row, "o", color=colour, ms=5.5)
+
+
+def largest(groups: Mapping[str, Sized], most: int) -> dict[str, Sized]:
+    """In their own order, and none without calls."""
+    kept = sorted(groups, key=lambda name: -groups[name].dialogues)[:most]
+    return {name: each for name, each in groups.items() if name in kept and each.dialogues}

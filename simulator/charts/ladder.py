@@ -1,0 +1,181 @@
+"""The rows of Boda's chart.
+
+A task with n slots has 2n levels, since each slot is given and then verified. The groups of units
+that are common at a level have rows of their own, and the others share one. So the rows grow with
+the slots, and not with their combinations.
+"""
+
+from __future__ import annotations
+
+from collections import Counter, defaultdict
+from dataclasses import dataclass, field
+from typing import NamedTuple
+
+from dialogsim.agents.trail import MOST_NAMED_UNITS, TASK, VERIFIED, Mark, Phase
+from dialogsim.charts.style import short
+from dialogsim.charts.traffic import START, Outcome, Outline, Paths
+
+MOST_ROWS = 40  # beyond which levels are not split, and those that no call reached are left out
+MOST_TASKS = 6
+MOST_GROUPS = 3  # at one level
+FEWEST_VISITS = 5
+COMMON = 0.05  # visits for each call, that earn a group its row
+RAREST = 0.0005  # the share of the calls that a row or a line needs
+NEARLY_ALL = 0.85
+LONGEST_LABEL = 34
+
+_PHASES = {Phase.OFFERED: "offer", Phase.DETAILED: "details", Phase.DONE: "done"}
+
+
+class Place(NamedTuple):
+    task: int
+    held: int
+    verified: int
+
+    @staticmethod
+    def of(packed: int) -> Place:
+        units = (1 << VERIFIED) - 1
+        return Place((packed >> TASK) - 1, packed & units, packed >> VERIFIED & units)
+
+    @property
+    def phase(self) -> Phase:
+        return Phase.FILLING if self.held else Phase(self.verified)
+
+
+@dataclass
+class Row:
+    label: str
+    places: list[int] = field(default_factory=list)
+    task: int | None = None
+    level: int = 0
+    is_neutral: bool = True  # whether the neutral path takes this row, of those of its level
+
+
+def rows_of(paths: Paths) -> list[Row]:
+    """From the bottom up."""
+    steps = paths.steps[paths.steps.target >= 0]
+    visits = steps.groupby("target").calls.sum().to_dict()
+    skipped = set(steps.target[steps.marks & Mark.SKIPPED > 0].unique().tolist())
+    by_task: dict[int, Counter[int]] = defaultdict(Counter)
+    start = Row("start", [START])
+    for packed, calls in visits.items():
+        task, held, verified = Place.of(packed)
+        if task >= 0 and (held or verified or paths.tasks[task].on_a_menu):
+            by_task[task][packed] = calls
+        else:
+            start.places.append(packed)
+    usual = paths.commonest.tasks
+    ranked = sorted(
+        {*usual, *by_task}, key=lambda task: (task not in usual, -by_task[task].total())
+    )
+    ladders = [
+        _Ladder(task, paths.tasks[task], by_task[task], skipped)
+        for task in sorted(ranked[:MOST_TASKS], key=lambda at: (paths.tasks[at].on_a_menu, at))
+    ]
+    sizes: dict[int | None, int] = {ladder.task: ladder.size for ladder in ladders}
+    rows = [
+        row for ladder in ladders for row in ladder.rows(max(COMMON * paths.calls, FEWEST_VISITS))
+    ]
+    if len(rows) > MOST_ROWS:
+        rows = [row for ladder in ladders for row in ladder.rows(float("inf"))]
+    rows = [
+        row
+        for row in rows
+        if sum(map(visits.get, row.places)) >= RAREST * paths.calls
+        or (len(rows) <= MOST_ROWS and row.is_neutral and row.level < 2 * sizes[row.task])
+    ]
+    if others := [packed for task in ranked[MOST_TASKS:] for packed in by_task[task]]:
+        rows.append(Row("other tasks", others))
+
+    def ends(*outcomes: Outcome) -> list[Row]:
+        edges = (Outcome.HANG_UP, Outcome.SUCCESS)
+        return [Row(end.words, [end]) for end in outcomes if paths.outcomes[end] or end in edges]
+
+    bottom = ends(Outcome.HANG_UP, Outcome.BROKEN_OFF)
+    return [*bottom, start, *rows, *ends(Outcome.GOAL_NOT_MET, Outcome.SUCCESS)]
+
+
+class _Ladder:
+    def __init__(self, task: int, outline: Outline, visits: Counter[int], skipped: set[int]):
+        self.task, self.outline, self.visits, self.skipped = task, outline, visits, skipped
+        self.size = len(outline.slots)
+        self.is_named = self.size <= MOST_NAMED_UNITS
+        self.places = {packed: Place.of(packed) for packed in visits}
+        self.order = sorted(range(self.size), key=self.lateness)
+
+    def lateness(self, unit: int) -> int:
+        """A slot that is asked for early is held for longer. Near ties keep the task's order."""
+        if not self.is_named:
+            return 0
+        held = sum(self.visits[at] for at, place in self.places.items() if place.held >> unit & 1)
+        return -round(15 * held / max(self.visits.total(), 1))
+
+    def counts(self, place: Place) -> tuple[int, int]:
+        units = place.held, place.verified
+        return (units[0].bit_count(), units[1].bit_count()) if self.is_named else units
+
+    def level(self, place: Place) -> int:
+        return 2 * self.size + place.phase if place.phase else sum(self.counts(place))
+
+    def rung(self, level: int) -> Place:
+        """Where the neutral path stands at a level."""
+        counts = (level + 1) // 2, level // 2
+        sets = (sum(1 << unit for unit in self.order[:count]) for count in counts)
+        return Place(self.task, *(sets if self.is_named else counts))
+
+    def rows(self, common: float) -> list[Row]:
+        levels: dict[int, list[int]] = defaultdict(list)
+        for packed, _ in self.visits.most_common():
+            levels[self.level(self.places[packed])].append(packed)
+        neutral = range(0 if self.outline.on_a_menu else 1, 2 * self.size)
+        return [
+            row
+            for level in sorted({*neutral, *levels})
+            for row in self.split(level, levels[level], common)
+        ]
+
+    def split(self, level: int, places: list[int], common: float) -> list[Row]:
+        own = [packed for packed in places[:MOST_GROUPS] if self.visits[packed] >= common]
+        if len(own) < 2 or self.share(own, places) < NEARLY_ALL:
+            return [Row(self.label_of_many(level, places), places, self.task, level)]
+        neutral = next((each for each in own if self.places[each] == self.rung(level)), own[0])
+        rows = [
+            Row(self.label(self.places[each], [each]), [each], self.task, level, each == neutral)
+            for each in own
+        ]
+        if rest := places[len(own) :]:
+            rows.append(Row(self.label_of_many(level, rest), rest, self.task, level, False))
+        return rows
+
+    def share(self, some: list[int], places: list[int]) -> float:
+        return sum(map(self.visits.__getitem__, some)) / sum(map(self.visits.__getitem__, places))
+
+    def label_of_many(self, level: int, places: list[int]) -> str:
+        if not places:
+            return self.label(self.rung(level), [])
+        first = self.places[places[0]]
+        if self.share(places[:1], places) >= NEARLY_ALL:
+            return self.label(first, places)
+        alike = [each for each in places if self.counts(self.places[each]) == self.counts(first)]
+        if self.share(alike, places) >= NEARLY_ALL:
+            return self.counted(first)
+        return f"{level} of {2 * self.size} given or ✓"
+
+    def label(self, place: Place, places: list[int]) -> str:
+        if place.phase or not place.held:
+            return _PHASES.get(place.phase, "chosen")
+        if not self.is_named:
+            return self.counted(place)
+        names = [(short(self.outline.slots[unit], 24), 1 << unit) for unit in self.order]
+        verified = [name for name, bit in names if place.verified & bit]
+        waiting = [name for name, bit in names if place.held & ~place.verified & bit]
+        if place == self.rung(self.level(place)):  # as in the paper, the latest unit names the row
+            verified = [] if waiting else verified[-1:]
+        check = "✓ {}" if self.skipped.isdisjoint(places) else "(✓ {})"
+        text = " + ".join([*map(check.format, verified), *waiting])
+        return text if len(text) <= LONGEST_LABEL else self.counted(place)
+
+    def counted(self, place: Place) -> str:
+        held, verified = self.counts(place)
+        given = f"all {held} given" if held == self.size else f"{held} of {self.size} given"
+        return f"{given}, {verified} ✓" if verified else given

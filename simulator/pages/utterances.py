@@ -1,0 +1,52 @@
+"""Which intentions a syntax lets a person put together, and in what order."""
+
+from __future__ import annotations
+
+import functools
+from collections.abc import Sequence
+
+from dialogsim.domains.acts import Kind
+from dialogsim.domains.intentions import Intention
+from dialogsim.domains.networks import ChoicePoint, Syntax
+
+Agenda = tuple[ChoicePoint, ...]
+Said = tuple[Intention, ...]
+
+
+def intentions_in(syntax: Syntax) -> list[Intention]:
+    found = {option.intention(): None for point in syntax.every_point() for option in point.options}
+    return sorted(
+        found, key=lambda each: (each.kind not in (Kind.YES, Kind.NO), each.kind == Kind.INFORM)
+    )
+
+
+def arrange(syntax: Syntax, said: Sequence[Intention], whole: bool = True) -> Said | None:
+    """The intentions in an order in which a walk through the syntax says them, if one does.
+
+    Unless `whole`, the walk may say others too, which tells whether they can be part of one.
+    """
+
+    @functools.cache
+    def within(point: ChoicePoint) -> frozenset[Intention]:
+        further = (within(each) for option in point.every_option() for each in option.then)
+        return frozenset(option.intention() for option in point.options).union(*further)
+
+    waiting: list[tuple[Agenda, Said, Said]] = [(tuple(syntax.points), tuple(said), ())]
+    seen = set()
+    while waiting:
+        agenda, left, order = waiting.pop()
+        if not left and not (agenda and whole):
+            return order
+        if (agenda, left) in seen or not all(
+            any(each in within(at) for at in agenda) for each in left
+        ):
+            continue
+        seen.add((agenda, left))
+        for option in reversed(agenda[0].every_option()):
+            rest, intention = (*option.then, *agenda[1:]), option.intention()
+            if option.kind == Kind.NOTHING or not whole:
+                waiting.append((rest, left, order))
+            if intention in left:
+                at = left.index(intention)
+                waiting.append((rest, left[:at] + left[at + 1 :], (*order, intention)))
+    return None
