@@ -2,59 +2,38 @@
 
 from __future__ import annotations
 
-import dataclasses
 from collections.abc import Callable, Iterator
-from types import SimpleNamespace
-from typing import Any, ClassVar, cast
+from dataclasses import dataclass, replace
+from typing import Any, cast
 
-from dialogsim.agents.choices import NoGoalChoices
-from dialogsim.agents.demand import Request
-from dialogsim.agents.dice import Dice
-from dialogsim.agents.goals import Goal, Goals
-from dialogsim.agents.portion import Pick, Portion
-from dialogsim.agents.prompt import Ending, Prompt, State
-from dialogsim.agents.users.speaker import Speaker
-from dialogsim.agents.wishes import Wishes
+from dialogsim.agents.goals import Goals
+from dialogsim.agents.prompt import Ending, Prompt
 from dialogsim.checking.exchanges import Answer, Exchange, answer_in, exchange_of, open_goals
 from dialogsim.checking.parts import parts_of
 from dialogsim.checking.scores import Scores
-from dialogsim.checking.steering import Decision, Following, Slip, SteeredDice, Steering
-from dialogsim.dialogue import Dialogue
+from dialogsim.checking.steered_parts import steer
+from dialogsim.checking.steering import Decision, Following, Steering
 from dialogsim.domains.acts import Acts, Kind
 from dialogsim.domains.mistakes import InputError
-from dialogsim.domains.networks import ChoicePoint, Option
 from dialogsim.plugins.faults import PluginError
 from dialogsim.plugins.plugging import plug_in
 from dialogsim.point import Point
+from dialogsim.results.transcript import Namer, Transcript, Turn, transcribe
 
 
 class SteeredCall:
-    """Parts are steered by changing their classes, which reaches everything that refers to them."""
-
     def __init__(self, point: Point) -> None:
         self.point, self.record = point, point.new_record()
         self.dialogue = dialogue = self.record.dialogue
         self.steering: Steering = Following({})
         self.parts = list(parts_of([dialogue]))
         self.scores, self.scoring = Scores(point, dialogue, self.parts), dialogue.channel.scoring
+        self.namer = Namer(point.domain, point.settings.channel.nbest is not None)
         self.errors = 0
         self.listeners: list[Callable[[], None]] = []  # called once an answer is heard
         self.turns: list[list[Decision]] = []
         self.error: PluginError | None = None  # that your own code raised in the last turn
-        for stream in dataclasses.fields(dialogue.streams):
-            _recast(
-                getattr(dialogue.streams, stream.name), SteeredDice, call=self, party=stream.name
-            )
-        for part in self.parts:
-            if isinstance(part, Request):
-                _recast(part, SteeredRequest, call=self)
-            elif isinstance(part, Portion):
-                part.__class__ = _SteeredPortion
-            elif isinstance(part, Wishes):
-                part.__class__ = _SteeredWishes
-        _mark_slips(dialogue, self.parts)
-        dialogue.stopwatch.barge_in = []  # interrupting only changes how likely errors are
-        _recast(dialogue.channel.parser.no_goal, _Inventing, call=self)
+        steer(self)
         plug_in(dialogue, point)
         users = zip(dialogue.shares, point.settings.users, strict=True)
         dialogue.shares = [share * (user.model != "bigram") for share, user in users]
@@ -109,85 +88,20 @@ class SteeredCall:
             listener()
         return answer_in(dialogue)
 
-
-def _recast(part: object, steered: type, **shared: Any) -> None:
-    """Parts have no room for more fields, so each gets a class that holds what it needs."""
-    part.__class__ = type(steered.__name__, (steered,), {"__slots__": (), **shared})
-
-
-def _mark_slips(dialogue: Dialogue, parts: list[Any]) -> None:
-    """Or a caller could leave its answer out for ever, and a manager overlook it, with no error."""
-    listener = dialogue.manager.listener
-    listener.overlooks_first = Slip(listener.overlooks_first)
-    listener.overlooks_change = Slip(listener.overlooks_change)
-    for speaker in (part for part in parts if isinstance(part, Speaker)):
-        for table in speaker.omissions + speaker.needless:
-            for odds in (table.usual, *table.special):
-                odds.total = Slip(odds.total)
+    def transcript(self, answered: list[Turn]) -> Transcript:
+        """The call so far, given its turns that were heard."""
+        dialogue, no_manager = self.dialogue, cast(Any, None)  # a bot would reword one turn alone
+        latest = transcribe(self.point, 0, [replace(dialogue, manager=no_manager)])
+        if self.error:
+            return replace(latest, turns=list(answered), success=False)
+        if dialogue.ending == Ending.NOT_YET:
+            unanswered = replace(latest.turns[0], meant=None, heard=None, hypotheses=[])
+            latest = replace(latest, turns=[unanswered], success=False)
+        reword = getattr(dialogue.manager, "reword", list)
+        return replace(latest, turns=reword(answered + latest.turns))
 
 
-class SteeredRequest(Request):
-    """Notes a goal's decisions under the goal's own name, so that they can be made in any turn."""
-
-    __slots__ = ()
-    call: ClassVar[SteeredCall]
-
-    def draw(self, goals: Goals, dice: Dice) -> None:
-        if self.task.is_search():
-            with self.call.steering.drawing(f"goal {goals.size + 1}"):
-                return Request.draw(self, goals, dice)
-        goal = goals.add(self.task)
-        if not self.call.steering.postpones(self, goal):
-            self.fill(goal, goals.size)
-
-    def fill(self, goal: Goal, number: int) -> None:
-        dice, steering = self.call.dialogue.demand.dice, self.call.steering
-        with steering.drawing(f"goal {number}"):
-            steering.until(self, lambda: self.try_to_draw(goal, dice))
-
-
-class _Inventing(NoGoalChoices):
-    """Each act that fills in a substitute's branch was never said, so it is an error of its own."""
-
-    __slots__ = ()
-    call: ClassVar[SteeredCall]
-
-    def extend(self, acts: Acts, point: ChoicePoint, state: State) -> Option:
-        if acts is self.call.dialogue.heard:  # rather than a further guess
-            chance = self.by_point[point.index].at(state).total if point.optional else 1
-            if not cast(SteeredDice, self.dice).errs(chance):
-                return point.null
-            point = dataclasses.replace(point, optional=False)
-        return NoGoalChoices.extend(self, acts, point, state)
-
-
-class _SteeredWishes(Wishes):
-    __slots__ = ()
-
-    def wish_in_vain(self, goal: Goal, position: int, dice: Dice) -> None:
-        """Drawing once can give the same goals as drawing again and again."""
-        value = dice.value(goal.task.slots[position])
-        Wishes.wish_in_vain(
-            self, goal, position, cast(Dice, SimpleNamespace(value=lambda _: value))
-        )
-
-
-class _SteeredPortion(Portion):
-    __slots__ = ()
-
-    def trim(self, acts: Acts, dice: Dice) -> None:
-        """The same even choice among non-empty parts, without tossing again after an empty one."""
-        if self.pick != Pick.PART:
-            return Portion.trim(self, acts, dice)
-        count = acts.size
-        acts.clear()
-        for position in range(count):
-            chance = 0.5 if acts.size else 0.5 / (1 - 0.5 ** (count - position))
-            if dice.happens(chance):
-                acts.add_copy(acts.storage[position])
-
-
-@dataclasses.dataclass
+@dataclass
 class _Canceller:
     goals: Goals
 

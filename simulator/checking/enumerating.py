@@ -9,8 +9,9 @@ from typing import TypeVar
 
 from dialogsim.agents.dice import Dice
 from dialogsim.agents.goals import Detail, Goal, Goals
-from dialogsim.checking.call import SteeredCall, SteeredRequest
+from dialogsim.checking.call import SteeredCall
 from dialogsim.checking.pickles import NotSearchableError
+from dialogsim.checking.steered_parts import SteeredRequest
 from dialogsim.checking.steering import Option, Steering
 from dialogsim.checking.values import Group, Groups, InUse, Value
 from dialogsim.domains.acts import NONE

@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-import dataclasses
 import math
 
 from dialogsim.agents.goals import Progress
@@ -16,7 +15,7 @@ from dialogsim.domains.acts import NONE, Act, Kind
 from dialogsim.domains.conditions import Operation
 from dialogsim.domains.mistakes import InputError
 from dialogsim.record import HAS_TASK, Field
-from dialogsim.results.transcript import Turn, transcribe
+from dialogsim.results.transcript import Turn
 
 _HISTORY: dict[int, History] = {
     **dict.fromkeys(TurnFact, History.NOTHING),
@@ -110,17 +109,16 @@ class PythonRule(Rule):
         self.call.listeners.append(self.hear)
 
     def hear(self) -> None:
-        [turn] = transcribe(self.call.point, 0, [self.dialogue]).turns
+        turn = self.call.namer.turn(self.dialogue)
         self.turns[text := repr(turn)] = turn
         self.held = (*self.held, text)
 
     def watch(self, exchange: Exchange) -> str | None:
         if exchange.ending == Ending.NOT_YET:
             return None
-        latest = transcribe(self.call.point, 0, [self.dialogue])
-        turns = [self.turns[text] for text in self.held] + latest.turns
+        transcript = self.call.transcript([self.turns[text] for text in self.held])
         try:
-            answer = self.function(dataclasses.replace(latest, turns=turns))
+            answer = self.function(transcript)
         except AssertionError as error:
             return (str(error).splitlines() or ["an assertion fails"])[0]
         except Exception as error:

@@ -21,7 +21,7 @@ from dialogsim.checking.wording import ASKED_FOR, Sample, finding_of
 from dialogsim.claims import TurnFact
 from dialogsim.configs.properties import MOST_ERRORS, USUAL_BUDGET, USUAL_SAMPLES
 from dialogsim.configs.sources import Source
-from dialogsim.domains.mistakes import Mistakes
+from dialogsim.domains.mistakes import InputError, Mistakes
 from dialogsim.domains.writing import check_free, write_files
 from dialogsim.study import Study, load
 
@@ -83,6 +83,8 @@ def check(
         sampling = Sampling(call, allowed, samples)
         sampling.run()
         found |= sampling.found
+        if not found and sampling.calls and sampling.bot_failures == sampling.calls:
+            raise InputError(f"{loaded.name}: the bot failed in every dialogue; `run` shows how")
         sampled = {
             rule: Sample(sampling.calls[rule], sampling.bot_failures[rule]) for rule in allowed
         }

@@ -22,10 +22,9 @@ from dialogsim.domains.acts import NONE
 from dialogsim.domains.tables import Slot
 
 _GRADES = 64  # of chance
-_LEAST_CHANCES = (0.02, 0.1, 0.3)  # of an error, however rare it really is; one for each call
-_CHANCE_OF_CANCEL = 0.1
+_LEAST_CHANCES = (0.3, 0.1, 0.02)  # of an error, however rare it really is; one for each call
 _CHANCE_AGAIN = 0.8
-_LATEST_START = 12  # turns
+_LATEST_START = 16  # turns
 
 
 @functools.cache
@@ -45,14 +44,17 @@ class Drawing(Steering):
         self.draw, self.errors_left = draw, errors
         self.least_chance = _LEAST_CHANCES[self.below(len(_LEAST_CHANCES))]
         # Or errors would be used up in the first turns.
-        self.first_turn = self.below(_LATEST_START) if self.happens(2 / 3) else 0
+        self.first_turn = self.some_turn()
         self.recurs = self.happens(1 / 2)  # many flaws need the same error twice
         self.last_errors: list[Option] = []
-        self.may_cancel = may_cancel and self.happens(1 / 3)
-        self.has_cancelled = False
+        self.cancels_in = 1 + self.some_turn() if may_cancel and self.happens(1 / 2) else NONE
 
     def below(self, count: int) -> int:
         return self.draw(count) if count > 1 else 0
+
+    def some_turn(self) -> int:
+        """Mostly an early one, since most calls are short."""
+        return self.below(1 + self.below(_LATEST_START))
 
     def happens(self, chance: float) -> bool:
         return self.below(_GRADES) >= _GRADES * (1 - chance)
@@ -69,7 +71,7 @@ class Drawing(Steering):
 
     def chance_of(self, errors: list[Option]) -> float:
         if self.recurs and self.last_errors:
-            return _CHANCE_AGAIN if errors == self.last_errors else _LEAST_CHANCES[0]
+            return _CHANCE_AGAIN if errors == self.last_errors else min(_LEAST_CHANCES)
         return min(max(2 * sum(chance for _, chance, _ in errors), self.least_chance), 0.5)
 
     def choose_value(self, party: str, kind: str, slot: Slot, right: int | None) -> int:
@@ -83,9 +85,7 @@ class Drawing(Steering):
         return self.below(count)
 
     def cancels(self) -> bool:
-        cancels = self.may_cancel and not self.has_cancelled and self.happens(_CHANCE_OF_CANCEL)
-        self.has_cancelled |= cancels
-        return cancels
+        return self.turn == self.cancels_in
 
 
 class _EnoughError(BaseException):
@@ -133,8 +133,9 @@ class Sampling:
         may_cancel = any(rule.tries_cancelling for rule in allowed)
         steering = Drawing(drawing_with(data.draw), max(allowed.values()), may_cancel)
         _, found = watch(call, allowed, steering)
+        cancelled = 0 < steering.cancels_in <= steering.turn
         for rule, errors in allowed.items():
-            if call.errors <= errors and (rule.tries_cancelling or not steering.has_cancelled):
+            if call.errors <= errors and (rule.tries_cancelling or not cancelled):
                 self.calls[rule] += 1
                 self.bot_failures[rule] += call.dialogue.ending == Ending.BOT_FAILURE
         found = {rule: each for rule, each in found.items() if self.is_news(rule, each)}

@@ -15,7 +15,8 @@ from dialogsim.domains.tables import Slot
 
 if TYPE_CHECKING:
     from dialogsim.agents.goals import Goal
-    from dialogsim.checking.call import SteeredCall, SteeredRequest
+    from dialogsim.checking.call import SteeredCall
+    from dialogsim.checking.steered_parts import SteeredRequest
 
 Option = tuple[float, float, bool]
 """An outcome, its chance, and whether it is an error."""

@@ -3,9 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Hashable, Iterable
-from dataclasses import replace
 
-from dialogsim.agents.prompt import Ending
 from dialogsim.checking.built_in import RULES
 from dialogsim.checking.call import SteeredCall
 from dialogsim.checking.exchanges import Exchange
@@ -16,7 +14,7 @@ from dialogsim.checking.steering import Steering, script_of
 from dialogsim.claims import Claim, build_claims
 from dialogsim.configs.properties import BUILT_IN, PropertySettings
 from dialogsim.domains.mistakes import Mistakes, spelling
-from dialogsim.results.transcript import Transcript, Turn, transcribe
+from dialogsim.results.transcript import Transcript, Turn
 
 
 def claims_of(call: SteeredCall, only: Iterable[str] | None, mistakes: Mistakes) -> list[Claim]:
@@ -55,7 +53,7 @@ def watch(
         rule.held = ()
     answered: list[Turn] = []
     found = {}
-    call.listeners.append(lambda: answered.extend(transcribe(call.point, 0, [call.dialogue]).turns))
+    call.listeners.append(lambda: answered.append(call.namer.turn(call.dialogue)))
     try:
         for exchange in call.play(steering):
             for rule in [rule for rule in memories if memories[rule]]:
@@ -63,24 +61,11 @@ def watch(
                     memories[rule] = _after(rule, memories[rule], exchange)
                 except Broken as broken:
                     fault, memories[rule] = str(call.error or broken), []
-                    transcript, script = _so_far(call, answered), script_of(call.turns)
+                    transcript, script = call.transcript(answered), script_of(call.turns)
                     found[rule] = Counterexample(call.errors, fault, transcript, script)
     finally:
         call.listeners.pop()
-    return _so_far(call, answered), found
-
-
-def _so_far(call: SteeredCall, answered: list[Turn]) -> Transcript:
-    dialogue = call.dialogue
-    latest = transcribe(call.point, 0, [dialogue])
-    if call.error:
-        return replace(latest, turns=list(answered), success=False)
-    if dialogue.ending == Ending.NOT_YET:
-        unanswered = replace(latest.turns[0], meant=None, heard=None, hypotheses=[])
-        latest = replace(latest, turns=[unanswered], success=False)
-    turns = answered + latest.turns
-    manager: object = dialogue.manager
-    return replace(latest, turns=manager.reword(turns) if hasattr(manager, "reword") else turns)
+    return call.transcript(answered), found
 
 
 def _after(rule: Rule, memories: list[Hashable], exchange: Exchange) -> list[Hashable]:

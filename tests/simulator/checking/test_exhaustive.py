@@ -18,7 +18,7 @@ from dialogsim.checking.steering import Following, SteeredDice
 from dialogsim.checking.watching import claims_of, rule_for
 from dialogsim.domains.acts import NONE
 from dialogsim.results.transcript import transcribe
-from support.studies import studies
+from dialogsim.testing.strategies import studies
 
 TRIP = {
     "slots": {"from": ["x", "y", "z"], "to": ["x", "y", "z"]},
@@ -159,6 +159,9 @@ def sights_of(point, steering):
 
 def graph_of(document):
     document["users"] = [user | {"model": "goal-directed"} for user in document["users"]]
+    document["manager"].pop("tracker", None)  # these would only be sampled
+    document["channel"].pop("confusable", None)
+    document["channel"].get("nbest", {})["length"] = 1
     point = dialogsim.load(document).only_point()
     return point, Graph(*rigged(point), budget=2_000)
 
@@ -174,7 +177,7 @@ def test_merging_states_loses_no_call_and_adds_none(document, seed):
     chance = random.Random(seed)
     try:
         point, graph = graph_of(document)
-        assume(not graph.limits.bounds)
+        assume(not graph.limits.groups.limited)
         for _ in range(3):
             steering = Drawing(chance.randrange, 2, may_cancel=True)
             sights, nodes = sights_of(point, steering), {graph.root}
