@@ -109,9 +109,6 @@ def with_tables(document: Document) -> Document:
     return changed
 
 
-with_curve = with_tables
-
-
 def _dots(path: tuple[str, ...]) -> int:
     """A key may be a dotted path, unless it is the name of a variant, a domain or a slot."""
     return 0 if path[-1:] in [("variants",), ("domains",), ("slots",), ("in",)] else -1

@@ -25,54 +25,58 @@ class Kind(IntEnum):
     ANOTHER = 7
     THANKS = 8
     BYE = 9
+    HELLO = (
+        10  # this and the next mean nothing, but real callers say them and recognisers hear them
+    )
+    ACK = 11
 
     # A caller's commands, which every syntax allows, alone.
-    SILENCE = 10
-    MUMBLE = 11
-    HELP = 12
-    REPEAT = 13
-    CANCEL = 14
-    GO_BACK = 15
-    START_OVER = 16
-    OPERATOR = 17
-    OUT_OF_SCOPE = 18
-    HANG_UP = 19
+    SILENCE = 12
+    MUMBLE = 13
+    HELP = 14
+    REPEAT = 15
+    CANCEL = 16
+    GO_BACK = 17
+    START_OVER = 18
+    OPERATOR = 19
+    OUT_OF_SCOPE = 20
+    HANG_UP = 21
 
     # A manager's questions.
-    ASK = 20
-    CONFIRM = 21
-    ECHO = 22  # implicit confirmation of a value
-    ASK_TASK = 23
-    CONFIRM_TASK = 24
-    TOPIC = 25  # implicit confirmation of the task
-    ANYTHING_ELSE = 26
-    WELCOME = 27  # an open question about the task in hand
+    ASK = 22
+    CONFIRM = 23
+    ECHO = 24  # implicit confirmation of a value
+    ASK_TASK = 25
+    CONFIRM_TASK = 26
+    TOPIC = 27  # implicit confirmation of the task
+    ANYTHING_ELSE = 28
+    WELCOME = 29  # an open question about the task in hand
 
     # A manager's news.
-    DONE = 28  # followed by one RESULT for each of the task's slots
-    RESULT = 29
-    REJECTED = 30
-    IMPOSSIBLE = 31
-    UNAVAILABLE = 32
-    NO_INPUT = 33
-    NO_MATCH = 34
-    EXPLAIN = 35
-    KEYPAD = 36
-    GOODBYE = 37
-    HAND_OVER = 38
-    REPHRASE = 39
-    NOT_COVERED = 40
+    DONE = 30  # followed by one RESULT for each of the task's slots
+    RESULT = 31
+    REJECTED = 32
+    IMPOSSIBLE = 33
+    UNAVAILABLE = 34
+    NO_INPUT = 35
+    NO_MATCH = 36
+    EXPLAIN = 37
+    KEYPAD = 38
+    GOODBYE = 39
+    HAND_OVER = 40
+    REPHRASE = 41
+    NOT_COVERED = 42
 
     # What a search comes to, which is a question too.
-    OFFER = 41  # followed by a RESULT for each thing that is told about the entry
-    NOT_FOUND = 42  # one for each value that was looked for
-    NO_OTHER = 43
+    OFFER = 43  # followed by a RESULT for each thing that is told about the entry
+    NOT_FOUND = 44  # one for each value that was looked for
+    NO_OTHER = 45
 
 
 CALLER_KINDS = [kind for kind in Kind if Kind.INFORM <= kind <= Kind.HANG_UP]
 COMMANDS = [kind for kind in CALLER_KINDS if kind >= Kind.SILENCE]
 MANAGER_KINDS = [kind for kind in Kind if kind >= Kind.ASK]
-SEARCH_KINDS = [kind for kind in Kind if Kind.REQUEST <= kind <= Kind.BYE]
+SEARCH_KINDS = [kind for kind in Kind if Kind.REQUEST <= kind <= Kind.ACK]
 ABOUT_A_SLOT = {
     *(Kind.INFORM, Kind.REQUEST, Kind.ASK, Kind.CONFIRM, Kind.ECHO),
     *(Kind.RESULT, Kind.NOT_COVERED, Kind.OFFER, Kind.NOT_FOUND),

@@ -43,7 +43,16 @@ def derive(settings: DomainSettings) -> tuple[Points, dict[str, list[str]]]:
     syntaxes = {name: ["yes_or_no", *details[name]] for name in settings.tasks}
     for name, task in searches_of(settings).items():
         requests = [f"request_{slot}" for slot in slots_in(task.details)]
-        syntaxes[name] = ["yes_or_no", "another", *slots[name], *requests, "bye", "thanks"]
+        syntaxes[name] = [
+            "hello",
+            "ack",
+            "yes_or_no",
+            "another",
+            *slots[name],
+            *requests,
+            "bye",
+            "thanks",
+        ]
     return points | search_points(settings), syntaxes | {
         ASK_TASK: ["which_task"],
         ANYTHING_ELSE: ["more_or_not"],
@@ -53,7 +62,7 @@ def derive(settings: DomainSettings) -> tuple[Points, dict[str, list[str]]]:
 
 def search_points(settings: DomainSettings) -> Points:
     searches = searches_of(settings).values()
-    options = {word: word for word in ("another", "bye", "thanks") if searches} | {
+    options = {word: word for word in ("hello", "ack", "another", "bye", "thanks") if searches} | {
         f"request_{slot}": f"request({slot})"
         for task in searches
         for slot in slots_in(task.details)

@@ -25,6 +25,8 @@ if TYPE_CHECKING:
     from dialogsim.checking.saving import recheck
     from dialogsim.domains.mistakes import InputError
     from dialogsim.engines.mesa_engine import CallModel
+    from dialogsim.fitting.comparing import Comparison, compare
+    from dialogsim.fitting.fitting import Fit, fit
     from dialogsim.logs.calls import Call
     from dialogsim.logs.reading import read_logs
     from dialogsim.logs.simulated import simulate_logs
@@ -57,6 +59,8 @@ _HOMES = {
     "checking.saving": ("recheck",),
     "domains.mistakes": ("InputError",),
     "engines.mesa_engine": ("CallModel",),
+    "fitting.comparing": ("Comparison", "compare"),
+    "fitting.fitting": ("Fit", "fit"),
     "logs.calls": ("Call",),
     "logs.reading": ("read_logs",),
     "logs.simulated": ("simulate_logs",),
@@ -73,12 +77,12 @@ _HOMES = {
 }  # fmt: skip
 
 __all__ = [
-    "Belief", "Call", "CallModel", "Estimate", "Finding", "Findings", "Group", "InputError",
-    "NamedAct", "Optimum", "PopulationModel", "Result", "Run", "Study", "TrackerModel",
-    "TrackerScore", "Transcript", "apply_tracker", "bundled", "check", "import_rasa", "import_sgd",
-    "init", "json_schema", "load", "load_tracker", "optimize", "population", "priorities",
-    "read_logs", "recheck", "replay", "run", "score_tracker", "simulate_logs", "train_tracker",
-    "validate", "write_logs",
+    "Belief", "Call", "CallModel", "Comparison", "Estimate", "Finding", "Findings", "Fit", "Group",
+    "InputError", "NamedAct", "Optimum", "PopulationModel", "Result", "Run", "Study",
+    "TrackerModel", "TrackerScore", "Transcript", "apply_tracker", "bundled", "check", "compare",
+    "fit", "import_rasa", "import_sgd", "init", "json_schema", "load", "load_tracker", "optimize",
+    "population", "priorities", "read_logs", "recheck", "replay", "run", "score_tracker",
+    "simulate_logs", "train_tracker", "validate", "write_logs",
 ]  # fmt: skip
 
 

@@ -19,7 +19,7 @@ from dialogsim.configs.sources import (
     as_document,
     read_domain,
     read_study,
-    with_curve,
+    with_tables,
 )
 from dialogsim.configs.unseating import without_lost_states
 from dialogsim.domains.domain import Domain, build_domain
@@ -111,8 +111,8 @@ class _Loader:
 
     def study(self, document: Document, overrides: Document, pinned: frozenset[str]) -> Study:
         try:
-            document, changes = pick(with_curve(document), overrides, self.mistakes(document))
-            changed = with_curve(self.changed(document, changes, merging=False))
+            document, changes = pick(with_tables(document), overrides, self.mistakes(document))
+            changed = with_tables(self.changed(document, changes, merging=False))
             document = without_lost_states(document, self.with_domain(changed))
         except InputError:
             StudySettings.read(document | dict.fromkeys(VARYING), self.mistakes(document))

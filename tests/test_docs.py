@@ -17,7 +17,8 @@ PAGES = [ROOT / "README.md", *sorted((ROOT / "docs").glob("*.md"))]
 
 @pytest.mark.parametrize("page", PAGES, ids=lambda page: page.name)
 def test_examples(page, here):
-    (here / "benchmarks").symlink_to(ROOT / "benchmarks")
+    for folder in ("benchmarks", "examples"):
+        (here / folder).symlink_to(ROOT / folder)
     path = f"{Path(sys.executable).parent}{os.pathsep}{os.environ['PATH']}"
     environment = os.environ | {"PATH": path, "DIALOGSIM_BENCHMARK_SCALE": "0.0001"}
     names = {}
@@ -27,7 +28,7 @@ def test_examples(page, here):
                 name = code.splitlines()[0].removeprefix("# ")
                 Path(name).write_text(code, "utf-8")
                 assert dialogsim.validate(name) == []
-            case ["json" | "csv", name]:
+            case ["json" | "csv" | "python", name]:
                 Path(name).write_text(code, "utf-8")
             case ["sh"]:
                 subprocess.run(["bash", "-ec", code], env=environment, check=True)

@@ -20,7 +20,8 @@ from dialogsim.domains.hypotheses import Hypotheses
 from dialogsim.domains.mistakes import Mistakes
 from dialogsim.domains.parts import part
 
-TRIES_FOR_A_RIVAL = 6
+TRIES_FOR_A_RIVAL = 10
+LIKELY_TRIES = 3  # after these, the likeliest errors are taken to be on the list already
 
 
 @part
@@ -94,11 +95,11 @@ class Channel:
 
     def find_rival(self, prompt: Prompt, said: Acts, heard: Hypotheses, rival: Acts) -> bool:
         """A new wrong guess, one error away from the truth or from an earlier guess."""
-        for _ in range(TRIES_FOR_A_RIVAL):
+        for attempt in range(TRIES_FOR_A_RIVAL):
             earlier = self.dice.one_of(2 * heard.size)
             source = heard.storage[earlier].acts if earlier < heard.size else said
             rival.copy_from(said if source.first().kind == Kind.MUMBLE else source)
-            if self.rivals.slip(prompt.state, rival):
+            if self.rivals.slip(prompt.state, rival, attempt >= LIKELY_TRIES):
                 self.parse(prompt, said, rival)
             if rival.size == 0:
                 rival.only(Kind.MUMBLE)

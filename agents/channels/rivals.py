@@ -44,7 +44,7 @@ class Rivals:
         elif act.kind == Kind.YES or act.kind == Kind.NO:
             weights[SWAP_ANSWER] = noise.yes_as_no if act.kind == Kind.YES else noise.no_as_yes
 
-    def slip(self, state: State, acts: Acts) -> bool:
+    def slip(self, state: State, acts: Acts, evenly: bool) -> bool:
         """Make one error, of a kind that the channel makes. Say whether the syntax could mind."""
         position = self.dice.one_of(acts.size)
         act, noise, weights = acts.storage[position], self.slot_noise, self.weights
@@ -53,6 +53,8 @@ class Rivals:
         weights[CHANGE_VALUE] = weights[CHANGE_VALUE] + 4 * _UNLIKELY if has_others else 0.0
         weights[DROP] += _UNLIKELY
         weights[INSERT] = self.substitution.chance_of_insertion(state, acts) / acts.size
+        for kind in range(SLIPS if evenly else 0):
+            weights[kind] = 1.0 * (weights[kind] > 0)
         slip = self.dice.option(weights)
         if slip == CHANGE_VALUE:
             act.value = noise.rates[0][act.subject].changed(act.value, self.dice)

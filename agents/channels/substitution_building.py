@@ -11,7 +11,7 @@ from dialogsim.agents.stage import Stage
 from dialogsim.configs.channels import Substitutions
 from dialogsim.domains.acts import COMMANDS, Kind
 from dialogsim.domains.chances import at_most_one
-from dialogsim.domains.domain import MISHEARD_KINDS
+from dialogsim.domains.domain import MISHEARD_KINDS, Domain
 from dialogsim.domains.intentions import NOTHING, Intention
 from dialogsim.domains.mistakes import Mistakes, spelling
 from dialogsim.domains.networks import Syntax
@@ -31,7 +31,6 @@ class SubstitutionBuilder:
     def __init__(self, stage: Stage, dice: Dice) -> None:
         self.stage, self.dice, self.domain = stage, dice, stage.domain
         self.slots = list(self.domain.slots.values())
-        self.written_groups = {member: group for group in self.domain.groups for member in group}
         self.groups: dict[Syntax, dict[Intention, list[Intention]]] = {}
         tasks = len(self.domain.tasks)
         subjects = {Kind.INFORM: len(self.slots), Kind.TASK: tasks, Kind.ALSO: tasks}
@@ -67,7 +66,11 @@ class SubstitutionBuilder:
     ) -> Row:
         """In a row, a slot stands for its own wrong value. Hearing it right needs no entry."""
         intentions, row = self.domain.intentions, {}
+        others = 0.0
         for text, chance in chances.items():
+            if spelling(text) == "others":
+                others = chance
+                continue
             if meant.kind == Kind.INFORM and spelling(text) == "wrong_value":
                 row[meant] = chance
                 continue
@@ -82,7 +85,8 @@ class SubstitutionBuilder:
                 )
             elif heard and heard != meant:
                 row[heard] = chance
-        return row
+        rest = [other for other in group if other != meant and other not in row]
+        return row | {other: others / len(rest) for other in rest}
 
     def build(self, rates: EvenRates, rows: dict[str | None, dict[Intention, Row]]) -> Substitution:
         tables: dict[tuple[Syntax, tuple[str | None, ...]], list[SubstitutionPoint]] = {}
@@ -117,22 +121,8 @@ class SubstitutionBuilder:
         return table
 
     def groups_in(self, syntax: Syntax) -> dict[Intention, list[Intention]]:
-        """A group is the options of one choice point, or the commands, unless it is written."""
         if syntax not in self.groups:
-            commands = [Intention(kind) for kind in COMMANDS if kind in MISHEARD_KINDS]
-            derived = {command: dict.fromkeys(commands) for command in commands}
-            for point in syntax.every_point():
-                options = dict.fromkeys(option.intention() for option in point.options)
-                for intention in options:
-                    derived.setdefault(intention, {}).update(options)
-            self.groups[syntax] = {
-                meant: [
-                    other for other in self.written_groups.get(meant, group) if other in derived
-                ]
-                for meant, group in derived.items()
-            }
-            insertable = [each for each in derived if each in syntax.intentions]
-            self.groups[syntax][NOTHING] = [each for each in insertable if each.kind != Kind.ALSO]
+            self.groups[syntax] = intention_groups(syntax, self.domain)
         return self.groups[syntax]
 
     def same_values(self, meant: Intention, heard: Intention) -> bool:
@@ -140,3 +130,22 @@ class SubstitutionBuilder:
             meant.kind == heard.kind == Kind.INFORM
             and self.slots[meant.subject].values == self.slots[heard.subject].values
         )
+
+
+def intention_groups(syntax: Syntax, domain: Domain) -> dict[Intention, list[Intention]]:
+    """A group is the options of one choice point, or the commands, unless it is written.
+
+    That of `nothing` is what can be inserted.
+    """
+    written = {member: group for group in domain.groups for member in group}
+    commands = [Intention(kind) for kind in COMMANDS if kind in MISHEARD_KINDS]
+    derived = {command: dict.fromkeys(commands) for command in commands}
+    for point in syntax.every_point():
+        options = dict.fromkeys(option.intention() for option in point.options)
+        for intention in options:
+            derived.setdefault(intention, {}).update(options)
+    insertable = [each for each in derived if each in syntax.intentions and each.kind != Kind.ALSO]
+    return {NOTHING: insertable} | {
+        meant: [other for other in written.get(meant, group) if other in derived]
+        for meant, group in derived.items()
+    }

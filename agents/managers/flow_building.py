@@ -9,7 +9,7 @@ from dialogsim.agents.managers.flow import Action, Fact, Flow, Node, Transition,
 from dialogsim.agents.managers.form import Form
 from dialogsim.agents.prompt import Ending, State
 from dialogsim.configs.managers import FlowSettings, StateSettings, TransitionSettings
-from dialogsim.domains.acts import COMMANDS, NONE, SEARCH_KINDS, Act, Kind
+from dialogsim.domains.acts import COMMANDS, NONE, Act, Kind
 from dialogsim.domains.chances import shares_of
 from dialogsim.domains.condition_parser import Term, Vocabulary, parse_condition
 from dialogsim.domains.conditions import Condition
@@ -25,6 +25,7 @@ from dialogsim.domains.wording import check_blanks
 
 _LEADS = (Kind.ASK_TASK, Kind.ANYTHING_ELSE, Kind.CONFIRM_TASK, Kind.WELCOME)
 _QUESTIONS = (Kind.ASK, Kind.CONFIRM, Kind.ECHO, Kind.OFFER, *_LEADS)
+_IN_SEARCH = (Kind.REQUEST, Kind.ANOTHER, Kind.THANKS, Kind.BYE)
 _ABOUT_THE_FORM = (Kind.ASK, Kind.CONFIRM, Kind.ECHO)
 _ENDINGS = {
     None: Ending.NOT_YET,
@@ -43,7 +44,7 @@ class FlowBuilder:
         calls = [split_call(action) for way in ways for action in way.do]
         counted = dict.fromkeys(name for verb, name in calls if verb == "count" and name)
         self.counters = {name: index for index, name in enumerate(counted)}
-        self.vocabulary = _vocabulary(domain, self.counters)
+        self.vocabulary = guard_vocabulary(domain, self.counters)
         self.slots_of = {task: set(task.slot_indexes) for task in domain.tasks.values()}
 
     def build(self, demand: Demand, dice: Dice) -> Flow:
@@ -197,7 +198,7 @@ class FlowBuilder:
                     self.mistakes.add(f"no state can hear {slot.name}, which {task.name} needs")
 
 
-def _vocabulary(domain: Domain, counters: dict[str, int]) -> Vocabulary:
+def guard_vocabulary(domain: Domain, counters: dict[str, int]) -> Vocabulary:
     def truth(fact: Fact, subject: int = 0) -> Term:
         return Term(fact, subject, truth=True)
 
@@ -215,7 +216,7 @@ def _vocabulary(domain: Domain, counters: dict[str, int]) -> Vocabulary:
         "busy": truth(Fact.BUSY),
     }
     if domain.searches:
-        names |= {kind.name.lower(): truth(Fact.SAID_IN_SEARCH, kind) for kind in SEARCH_KINDS}
+        names |= {kind.name.lower(): truth(Fact.SAID_IN_SEARCH, kind) for kind in _IN_SEARCH}
         names |= {"matches": Term(Fact.MATCHES, 0), "offered": truth(Fact.OFFERED)}
     functions = {
         "known": about_slots(Fact.KNOWN),

@@ -159,7 +159,7 @@ class Form:
                 self.queue(self.tasks[act.subject])
             elif act.kind == Kind.YES or act.kind == Kind.NO:
                 self.answer = act.kind
-            elif not act.is_command() and self.task.is_search():
+            elif act.kind <= Kind.BYE and self.task.is_search():
                 useful = True
                 self.desk.hear(act)
         return useful

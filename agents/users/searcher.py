@@ -136,6 +136,8 @@ class Searcher:
         situation = self.situation
         if situation == Situation.NOT_SEARCHING:
             return Urge.CONFLICTS
+        if kind == Kind.HELLO or kind == Kind.ACK:
+            return Urge.SUPPLIED
         if kind == Kind.ANOTHER:
             if situation == Situation.REFUSED_OFFER:
                 return Urge.DUE

@@ -97,7 +97,8 @@ class Transcript:
 
 
 def transcribe(point: Point, index: int, steps: Iterable[Dialogue]) -> Transcript:
-    namer = Namer(point.domain, point.settings.channel.nbest is not None)
+    channel = point.settings.channel
+    namer = Namer(point.domain, bool(channel.nbest or channel.python))
     turns = []
     for dialogue in steps:
         turns.append(namer.turn(dialogue))

@@ -1,0 +1,44 @@
+"""Labelled calls, set against a domain."""
+
+from __future__ import annotations
+
+import functools
+from collections.abc import Mapping
+from typing import Any
+
+from dialogsim.domains.mistakes import InputError
+from dialogsim.fitting.intents import with_tasks
+from dialogsim.fitting.scenes import Translator, places_of
+from dialogsim.fitting.understudy import Observation, Understudy
+from dialogsim.logs.calls import Call
+from dialogsim.study import load
+
+
+def labelled(calls: list[Call]) -> list[Call]:
+    usable = [call for call in calls if call.is_labelled and call.turns]
+    if not usable:
+        raise InputError(
+            "logs: no call says what the caller `meant` in every turn; label some, or else give a "
+            "study your recogniser's confusion matrix under `channel.substitutions`"
+        )
+    return usable
+
+
+class Corpus:
+    def __init__(self, calls: list[Call], domain: Mapping[str, Any]) -> None:
+        self.plain = load({"domain": domain}).only_point()
+        self.domain = self.plain.domain
+        self.translator = Translator(self.domain)
+        unnamed = (self.domain.searches or self.domain.services)[0].name
+        self.scripts = [self.translator.script(with_tasks(call, unnamed)) for call in calls]
+        self.places = places_of(self.scripts, self.domain)
+
+    @functools.cached_property
+    def observations(self) -> list[list[Observation]]:
+        """By call. Equal ones are one object."""
+        understudy = Understudy(self.plain, self.translator, self.places)
+        known: dict[Observation, Observation] = {}
+        return [
+            [known.setdefault(each, each) for each in understudy.observe(script)]
+            for script in self.scripts
+        ]

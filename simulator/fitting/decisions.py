@@ -1,0 +1,181 @@
+"""What the logged system knew in each turn, and what it did next."""
+
+from __future__ import annotations
+
+from collections import Counter
+from collections.abc import Iterator
+from typing import NamedTuple
+
+from dialogsim.agents.managers.flow import Flow
+from dialogsim.agents.managers.flow_building import guard_vocabulary
+from dialogsim.domains.acts import NONE, Acts, Kind
+from dialogsim.domains.condition_parser import Term
+from dialogsim.fitting.scenes import (
+    UNLISTED,
+    Code,
+    Codes,
+    Place,
+    Question,
+    Scene,
+    Script,
+    Translator,
+    has_no_words,
+)
+from dialogsim.point import Point
+
+COMMIT, AFTER_COMMIT, GOODBYE, HAND_OVER = "carry_out", "carried_out", "hang_up", "hand_over"
+OUTCOMES = (Kind.DONE, Kind.REJECTED, Kind.IMPOSSIBLE, Kind.UNAVAILABLE)
+_LINES_OWN = (Kind.NO_INPUT, Kind.NO_MATCH, Kind.REPHRASE)
+_QUOTES = (Kind.CONFIRM, Kind.ECHO, Kind.NOT_FOUND)
+_FACTS = ("yes", "no", "changed", "complete", "possible", "busy", "done", "rejected", "impossible")
+_SEARCH_FACTS = ("bye", "thanks", "request", "another", "offered", "matches")
+
+
+class Decision(NamedTuple):
+    state: str
+    mumbled: bool
+    facts: tuple[float, ...]
+    target: str
+
+
+class Shadow:
+    """Keeps a form in step with the logged system's, as far as its prompts reveal that."""
+
+    def __init__(self, plain: Point, translator: Translator, places: dict[Question, Place]) -> None:
+        domain, self.translator, self.places = plain.domain, translator, places
+        dialogue = plain.new_dialogue()
+        self.form, self.heard = dialogue.manager.form, dialogue.heard
+        self.form.user_initiative = True
+        self.flow = Flow(self.form, dialogue.streams.manager, [], 0, 0, [], [])
+        vocabulary = guard_vocabulary(domain, {})
+        names = [*_FACTS, *(_SEARCH_FACTS if domain.searches else ())]
+        self.terms: dict[str, Term] = {
+            name: vocabulary.names[name] for name in names if name not in domain.slots
+        }
+        for function in ("task", "known", "heard"):
+            for name, term in vocabulary.functions[function].items():
+                if function == "task" or name in domain.slots_in_use:
+                    self.terms[f"{function}({name})"] = term
+        self.uptake: Counter[tuple[str, bool]] = Counter()  # of values: whether each was overlooked
+        self.outcomes: Counter[Kind] = Counter()
+
+    def decisions(self, script: Script) -> Iterator[Decision]:
+        form, scenes = self.form, script.scenes
+        form.begin()
+        for at, scene in enumerate(scenes):
+            self.enter(scene)
+            later = scenes[at + 1 :]
+            news = later[0].news if later else script.closing
+            target = self.places[later[0].question].name if later else _ending(script)
+            understood = self.take_in(scene, later)
+            command = understood[0].kind
+            left_to_the_line = command >= Kind.SILENCE and (
+                command != Kind.MUMBLE or any(code.kind in _LINES_OWN for code in news)
+            )
+            if command in (Kind.CANCEL, Kind.START_OVER):
+                form.abandon()
+            elif command == Kind.GO_BACK:
+                form.undo()
+            state, mumbled = self.places[scene.question].name, command == Kind.MUMBLE
+            for code in news:
+                if code.kind in OUTCOMES:
+                    yield Decision(state, mumbled, self.facts(), COMMIT)
+                    self.commit(code)
+                    state, mumbled = AFTER_COMMIT, False
+            if target and not left_to_the_line:
+                yield Decision(state, mumbled, self.facts(), target)
+
+    def enter(self, scene: Scene) -> None:
+        form = self.form
+        form.outcome = Kind.NOTHING
+        if scene.question.task.index != NONE:
+            form.start(scene.question.task)
+        self.catch_up(scene)
+        for code in scene.asked:
+            if code.kind in (Kind.OFFER, Kind.NOT_FOUND):
+                form.desk.begin()
+                form.desk.entry = 0 if code.kind == Kind.OFFER else NONE
+
+    def catch_up(self, scene: Scene) -> None:
+        for slot in self.form.task.slot_indexes:
+            value = self.revealed(slot, scene)
+            if value is not None and value not in (NONE, self.form.beliefs[slot].value):
+                self.form.beliefs[slot].assume(value)
+
+    def revealed(self, slot: int, scene: Scene) -> int | None:
+        """The system's value for the slot, NONE if it has none, or None if the prompt is silent."""
+        tells_wishes = scene.question.label == "offer" and scene.question.task.is_search()
+        for code in scene.asked:
+            if code.subject == slot and (
+                code.kind in _QUOTES or (code.kind == Kind.RESULT and tells_wishes)
+            ):
+                return code.value
+            if code == Code(Kind.ASK, slot):
+                return NONE
+        return None
+
+    def take_in(self, scene: Scene, later: list[Scene]) -> Codes:
+        form = self.form
+        understood = tuple(
+            code for code in scene.heard if not self.is_overlooked(code, scene, later)
+        )
+        understood = understood or (Code(Kind.MUMBLE),)
+        self.flow.said = understood[0].kind
+        if understood[0].kind >= Kind.SILENCE and not has_no_words(understood):
+            return understood
+        self.fill(self.heard, understood)
+        form.take_in(self.heard)
+        if later and later[0].question.task is form.task and not later[0].news:
+            self.catch_up(later[0])
+        form.infer()
+        self.flow.said = form.answer if understood[0].kind < Kind.SILENCE else understood[0].kind
+        return understood
+
+    def is_overlooked(self, code: Code, scene: Scene, later: list[Scene]) -> bool:
+        """Whether the next prompt to show the slot shows that a new value was not taken."""
+        if code.kind != Kind.INFORM or code.subject not in self.form.task.slot_indexes:
+            return False
+        old, overlooked = self.form.beliefs[code.subject].value, False
+        if code.value in (old, UNLISTED):
+            return False
+        for each in later:
+            shown = self.revealed(code.subject, each)
+            if (
+                shown is not None
+                or each.news
+                or any(other.intention == code.intention for other in each.heard)
+            ):
+                overlooked = shown in (old, NONE) and not each.news and self.form.task.index != NONE
+                break
+        self.uptake["first" if old == NONE else "change", overlooked] += 1
+        return overlooked
+
+    def commit(self, code: Code) -> None:
+        form = self.form
+        self.outcomes[code.kind] += 1
+        form.start(form.tasks[code.subject])
+        if code.kind == Kind.DONE:
+            form.move_on()
+        elif code.kind == Kind.UNAVAILABLE:
+            form.abandon()
+        else:
+            form.forget_all()
+        form.outcome = code.kind
+
+    def facts(self) -> tuple[float, ...]:
+        return tuple(self.flow.fact(term.fact, term.subject) for term in self.terms.values())
+
+    @staticmethod
+    def fill(acts: Acts, codes: Codes) -> None:
+        acts.clear()
+        for code in codes[: len(acts.storage) - 1]:
+            acts.add(*code)
+
+
+def _ending(script: Script) -> str | None:
+    """None if it was the caller who ended the call."""
+    kinds = {code.kind for code in script.closing}
+    if Kind.HAND_OVER in kinds:
+        return HAND_OVER
+    heard_bye = not script.call.closing and Code(Kind.BYE) in script.scenes[-1].heard
+    return GOODBYE if Kind.GOODBYE in kinds or heard_bye else None

@@ -1,0 +1,221 @@
+"""From logs to a domain and a study."""
+
+from __future__ import annotations
+
+import csv
+import io
+import os
+from collections import Counter
+from dataclasses import astuple, dataclass, fields
+from pathlib import Path
+from typing import Any
+
+import numpy as np
+
+from dialogsim.configs.overrides import merge
+from dialogsim.configs.sources import Source
+from dialogsim.domains.acts import Kind
+from dialogsim.domains.databases import read_database
+from dialogsim.domains.intentions import Intention
+from dialogsim.domains.mistakes import InputError
+from dialogsim.domains.writing import check_free, to_yaml, write_files
+from dialogsim.fitting.alignment import Aligner, crosses_groups
+from dialogsim.fitting.bigram import fit_bigram
+from dialogsim.fitting.callers import Callers
+from dialogsim.fitting.corpus import Corpus, labelled
+from dialogsim.fitting.counting import Fitted, Ledger
+from dialogsim.fitting.decisions import Shadow
+from dialogsim.fitting.flows import fit_flow
+from dialogsim.fitting.frames import fit_frame
+from dialogsim.fitting.inference import infer_domain
+from dialogsim.fitting.intents import ONLY_TASK, SEARCH, is_search, with_tasks
+from dialogsim.fitting.kinds import MOST_TYPES
+from dialogsim.fitting.priors import fit_priors
+from dialogsim.logs.reading import Logs, calls_in, without_gc
+from dialogsim.study import load
+
+Document = dict[str, Any]
+File = str | os.PathLike[str]
+
+BIGRAM = "bigram.yaml"
+FILES = ("domain.yaml", "study.yaml", BIGRAM, "what-if.yaml", "estimates.csv")
+
+
+@dataclass(frozen=True)
+class Fit:
+    """A fitted study, which `run` and `compare` take as it is, and the evidence for it."""
+
+    study: Document
+    bigram: Document
+    """The same, with the bigram user."""
+    what_if: Document
+    """The same callers, with the logged manager and with a slot frame to edit."""
+    estimates: list[Fitted]
+    calls: int
+    unlabelled: int
+    """Calls that were left out for want of labels."""
+    turns: int
+    unexplained: float
+    """The share of utterances that the networks, given the caller's goal, could not produce."""
+    commonest_unexplained: dict[str, int]
+    type_gains: list[float]
+    """What two types of caller, three and so on add to the held-out log-likelihood of a turn."""
+
+    def save(self, folder: File, replace: bool = False) -> list[Path]:
+        study = {"format": 1, "name": "fitted"} | self.study | {"domain": "domain.yaml"}
+
+        def based(document: Document) -> str:
+            changed = {
+                key: each for key, each in document.items() if each is not self.study.get(key)
+            }
+            return to_yaml({"format": 1, "extends": "study.yaml"} | changed)
+
+        texts = (
+            to_yaml(self.study["domain"]),
+            to_yaml(study),
+            based(self.bigram),
+            based(self.what_if),
+        )
+        return write_files(
+            Path(folder), dict(zip(FILES, (*texts, self._table()), strict=True)), replace
+        )
+
+    def _table(self) -> str:
+        text = io.StringIO()
+        writer = csv.writer(text, lineterminator="\n")
+        writer.writerow(field.name for field in fields(Fitted))
+        writer.writerows(map(astuple, self.estimates))
+        return text.getvalue()
+
+
+def fit(
+    logs: Logs,
+    out: File | None = None,
+    *,
+    split: str | None = None,
+    domain: Source | None = None,
+    database: File | None = None,
+    types: int = MOST_TYPES,
+    replace: bool = False,
+) -> Fit:
+    """Estimate callers, recogniser and manager from labelled calls, and save them in `out`.
+
+    Without a `domain`, one is inferred. `types` is the most types of caller to look for.
+    """
+    if not 1 <= types <= 2 * MOST_TYPES:
+        raise InputError(f"types: must be from 1 to {2 * MOST_TYPES}, not {types}")
+    if out:
+        check_free(Path(out), FILES, replace)
+    everything = calls_in(logs, split)
+    with without_gc():
+        calls = labelled(everything)
+        corpus = Corpus(calls, _domain_for(calls, domain, database))
+        fitted = _fit(corpus, types, len(everything) - len(calls))
+    for study in (fitted.study, fitted.bigram, fitted.what_if):
+        load(study)  # so that nothing is written that does not run
+    if out:
+        fitted.save(out, replace)
+    return fitted
+
+
+def _domain_for(calls: list[Any], domain: Source | None, database: File | None) -> Document:
+    entries = read_database(Path(database)) if database else []
+    if domain is not None:
+        changes = {"domain.database": entries} if entries else {}
+        return dict(load(domain, changes).points[0].document["domain"])
+    unnamed = SEARCH if is_search(calls) else ONLY_TASK
+    if entries and unnamed != SEARCH:
+        raise InputError(
+            f"{database}: no prompt in the logs makes an `offer`; leave the database out"
+        )
+    inferred = infer_domain([with_tasks(call, unnamed) for call in calls], entries)
+    if not inferred["tasks"]:
+        raise InputError('logs: no caller names a task or gives a value, as in inform(city="Oslo")')
+    return {"format": 1, "name": "fitted"} | inferred
+
+
+def _fit(corpus: Corpus, types: int, unlabelled: int) -> Fit:
+    ledger, scripts, places = Ledger(), corpus.scripts, corpus.places
+    domain = _with_groups(corpus)
+    domain = with_priors(domain, fit_priors([each.call for each in scripts], corpus.domain, ledger))
+    frame = fit_frame(scripts, corpus.plain, corpus.translator, places)
+    callers, once = Callers(corpus, by_state=frame is None), np.ones(len(scripts))
+    gains = callers.find_types(types)
+    study: Document = {
+        "domain": domain,
+        "users": callers.users(once, ledger),
+        "channel": callers.channel(once, ledger),
+    }
+    shadow = Shadow(corpus.plain, corpus.translator, places)
+    study["manager"] = fit_flow(scripts, shadow, corpus.domain, ledger) if frame is None else frame
+    if frame is None:
+        places = {
+            key: each
+            for key, each in places.items()
+            if each.name in study["manager"]["flow"]["states"]
+        }
+    unexplained = Counter(
+        " ".join(sorted({act.kind for act in scene.turn.meant or ()}))
+        for script, own in zip(scripts, corpus.observations, strict=True)
+        for scene, seen in zip(script.scenes, own, strict=True)
+        if not seen.is_explained
+    )
+    turns = sum(len(script.scenes) for script in scripts)
+    return Fit(
+        study=study,
+        bigram=study
+        | {"users": [fit_bigram(scripts, corpus.places, corpus.domain, frame is None)]},
+        what_if=study | _what_if(study, {each.name for each in places.values()}),
+        estimates=ledger.entries,
+        calls=len(scripts),
+        unlabelled=unlabelled,
+        turns=turns,
+        unexplained=unexplained.total() / turns,
+        commonest_unexplained=dict(unexplained.most_common(5)),
+        type_gains=gains,
+    )
+
+
+def with_priors(domain: Document, priors: Document) -> Document:
+    """Each of a slot's or a task's settings is replaced whole."""
+    changed = domain | {key: each for key, each in priors.items() if key not in ("slots", "tasks")}
+    for section in ("slots", "tasks"):
+        changed[section] = own = dict(domain.get(section) or {})
+        for name, settings in priors[section].items():
+            before = own.get(name) if isinstance(own.get(name), dict) else {}
+            own[name] = {
+                key: each
+                for key, each in merge(merge(before, dict.fromkeys(settings)), settings).items()
+                if each is not None
+            }
+    return changed
+
+
+def _with_groups(corpus: Corpus) -> Document:
+    """A recogniser that turns any act into any other needs them all in one group."""
+    domain, document = corpus.domain, dict(corpus.plain.document["domain"])
+    aligner = Aligner(domain, corpus.places)
+    if domain.groups or not crosses_groups([aligner.outcomes(script) for script in corpus.scripts]):
+        return document
+    group = sorted(each for each in corpus.translator.sayable if each.kind != Kind.ALSO)
+    domain.groups.append([*group, Intention(Kind.MUMBLE)])
+    return document | {"groups": [list(map(domain.intentions.write, domain.groups[0]))]}
+
+
+def _what_if(study: Document, states: set[str]) -> Document:
+    """Habits in the logged manager's own states cannot carry over to another."""
+    users = [
+        user
+        | {"in": {place: each for place, each in user.get("in", {}).items() if place not in states}}
+        for user in study["users"]
+    ]
+    new: Document = {
+        "manager": dict.fromkeys(study["manager"])
+        | {"ask": 1, "confirm": "all", "verify": "slot-and-logic-consistency", "initiative": "user"}
+    }
+    if any(
+        user["in"] != before.get("in", {})
+        for user, before in zip(users, study["users"], strict=True)
+    ):
+        new["users"] = users
+    return {"variants": {"logged": {}, "new": new}}

@@ -1,0 +1,78 @@
+"""Whether the logged system is a slot frame, and with which settings."""
+
+from __future__ import annotations
+
+from typing import Any, get_args
+
+from dialogsim.configs.axes import Choice
+from dialogsim.configs.managers import Verify
+from dialogsim.domains.acts import Kind
+from dialogsim.domains.mistakes import InputError
+from dialogsim.fitting.decisions import Shadow
+from dialogsim.fitting.scenes import Place, Question, Script, Translator
+from dialogsim.fitting.understudy import Understudy
+from dialogsim.point import Point
+from dialogsim.study import vary
+
+CALLS_TRIED = 200
+AGREEMENT = 0.98  # of the prompts
+_SETTINGS: dict[str, tuple[Any, ...]] = {
+    "ask": ("all", 1, 2, 3, 4),
+    "confirm": ("all", 1, 2, 3, 4, "none"),
+    "initiative": ("system", "user"),
+    "confirmation": ("explicit", "implicit"),
+    "verify": get_args(Verify),
+    "offer_within": (1, 0, 2, 3, 5),
+    "anything_else": (None, True, False),
+}
+
+
+def fit_frame(
+    scripts: list[Script], plain: Point, translator: Translator, places: dict[Question, Place]
+) -> dict[str, Any] | None:
+    """Settings under which the frame, hearing what was heard, gives the logged prompts."""
+    tried = scripts[:CALLS_TRIED]
+    if all(script.scenes[0].question.texts == ("welcome",) for script in tried if script.scenes):
+        return None
+
+    def agreement(settings: dict[str, Any]) -> float:
+        try:
+            [point] = vary(plain, [Choice({}, {"manager": settings})])
+        except InputError:
+            return 0.0
+        understudy = Understudy(point, translator, places)
+        return sum(_prompts_matched(each, understudy) for each in tried) / sum(
+            len(each.scenes) for each in tried
+        )
+
+    best: dict[str, Any] = {}
+    score, improved = agreement(best), True
+    while improved and score < 1:
+        improved = False
+        for name, values in _SETTINGS.items():
+            for value in values:
+                settings = {
+                    key: each
+                    for key, each in (best | {name: value}).items()
+                    if each != _SETTINGS[key][0]
+                }
+                if settings != best and score < 1 and (own := agreement(settings)) > score:
+                    best, score, improved = settings, own, True
+    return best if score >= AGREEMENT else None
+
+
+def _prompts_matched(script: Script, understudy: Understudy) -> int:
+    """Up to the first that differs."""
+    dialogue = understudy.dialogue
+    understudy.begin(script)
+    dialogue.manager.begin()
+    for count, scene in enumerate(script.scenes):
+        dialogue.manager.prompt(dialogue.prompt)
+        said = {
+            (act.kind, act.subject) for act in dialogue.prompt.question() if act.kind != Kind.RESULT
+        }
+        if said != {code.intention for code in scene.asked if code.kind != Kind.RESULT}:
+            return count
+        Shadow.fill(dialogue.heard, scene.heard)
+        dialogue.manager.update(dialogue.prompt, dialogue.hypotheses)
+    return len(script.scenes)

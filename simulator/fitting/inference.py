@@ -1,0 +1,151 @@
+"""The slots, tasks and database that logs imply, for users who have no domain."""
+
+from collections import Counter, defaultdict
+from collections.abc import Iterable, Iterator
+from typing import Any
+
+from dialogsim.domains.catalogue import DONT_CARE
+from dialogsim.domains.mistakes import spelling
+from dialogsim.logs.calls import Call
+from dialogsim.logs.meaning import THIS, has, values_of
+from dialogsim.results.transcript import NamedAct
+
+Entries = list[dict[str, str]]
+
+RARE = 0.01  # of a task's calls: a slot that fewer mention is a slip, not a part of the task
+MOST_LISTED_NUMBERS = 100
+
+
+def infer_domain(calls: list[Call], database: Entries) -> dict[str, Any]:
+    offered = _entries_offered(calls)
+    name_slot = Counter(slot for slot, _ in offered).most_common(1)[0][0] if offered else ""
+    entries = _merged(database, offered, name_slot)
+    columns = {spelling(column) for entry in entries for column in entry}
+    tasks: dict[str, dict[str, Any]] = {}
+    for name, slots, details in _tasks(calls):
+        tasks[name] = {"slots": slots}
+        if offered and columns.issuperset(map(spelling, slots)) and _is_searched(name, calls):
+            known = [detail for detail in details if spelling(detail) in columns]
+            tasks[name] |= {"kind": "search", "offers": name_slot, "details": known}
+        elif slots and _identifies(name, calls):
+            tasks[name]["kind"] = "identification"
+    for first, second in _combined(calls):
+        if first in tasks and second in tasks:
+            tasks[first].setdefault("together_with", []).append(second)
+    values = _values(calls)
+    slots_used = dict.fromkeys(slot for task in tasks.values() for slot in task["slots"])
+    searched = {slot for task in tasks.values() if "offers" in task for slot in task["slots"]}
+    domain = {
+        "slots": {slot: _slot(values[slot], slot in searched) for slot in slots_used},
+        "tasks": tasks,
+    }
+    return domain | (
+        {"database": entries} if any("offers" in each for each in tasks.values()) else {}
+    )
+
+
+def _tasks(calls: list[Call]) -> Iterator[tuple[str, list[str], list[str]]]:
+    seen: Counter[str] = Counter()
+    slots: dict[str, Counter[str]] = defaultdict(Counter)
+    details: dict[str, Counter[str]] = defaultdict(Counter)
+    for task in (task for call in calls for task in call.tasks):
+        seen[task.name or ""] += 1
+        slots[task.name or ""].update(slot for slot in task.constraints if slot != THIS)
+        details[task.name or ""].update(task.requests)
+    for name, count in seen.items():
+        common = [slot for slot, times in slots[name].items() if times >= RARE * count]
+        yield (
+            name,
+            common,
+            [slot for slot, times in details[name].most_common() if times >= RARE * count],
+        )
+
+
+def _is_searched(name: str, calls: list[Call]) -> bool:
+    """Whether it gets offers in the calls where it is the only task that could."""
+    alone = [call for call in calls if call.tasks and call.tasks[-1].name == name]
+    return 2 * sum(
+        any(has(turn.prompt, "offer") for turn in call.turns[-2:]) for call in alone
+    ) > len(alone)
+
+
+def _identifies(name: str, calls: list[Call]) -> bool:
+    """Every call begins with it, nobody asks for it, and other tasks follow."""
+    asked_for = NamedAct("task", name)
+    return (
+        all(call.tasks[0].name == name for call in calls if call.tasks)
+        and any(task.name != name for call in calls for task in call.tasks)
+        and not any(asked_for in (turn.meant or ()) for call in calls for turn in call.turns)
+    )
+
+
+def _combined(calls: list[Call]) -> Iterable[tuple[str, str]]:
+    pairs: dict[tuple[str, str], None] = {}
+    for call in calls:
+        current = None
+        for act in (act for turn in call.turns for act in (*turn.prompt, *(turn.meant or ()))):
+            if act.kind in ("task", "topic"):
+                current = act.subject
+            elif act.kind == "also" and current and act.subject:
+                pairs[current, act.subject] = None
+    return pairs
+
+
+def _values(calls: list[Call]) -> dict[str, Counter[str]]:
+    values: dict[str, Counter[str]] = defaultdict(Counter)
+    for call in calls:
+        pairs = [pair for task in call.tasks for pair in task.constraints.items()]
+        for turn in call.turns:
+            pairs += values_of((*(turn.meant or ()), *turn.heard), "inform")
+            pairs += values_of(turn.prompt, "confirm", "echo", "not_found")
+        for slot, value in pairs:
+            values[slot][value] += 1
+    return values
+
+
+def _slot(counts: Counter[str], searched: bool) -> dict[str, Any]:
+    values = [
+        value
+        for value, _ in counts.most_common()
+        if value and not (searched and value == DONT_CARE)
+    ]
+    numbers = [
+        int(value)
+        for value in values
+        if value.isascii() and value.isdecimal() and value[0] != "0" and len(value) < 15
+    ]
+    if len(numbers) == len(values) > MOST_LISTED_NUMBERS and not searched:
+        return {"size": max(numbers)}
+    return {"values": values}
+
+
+def _entries_offered(calls: list[Call]) -> dict[tuple[str, str], dict[str, Counter[str]]]:
+    offered: dict[tuple[str, str], dict[str, Counter[str]]] = {}
+    for turn in (turn for call in calls for turn in call.turns):
+        for name in values_of(turn.prompt, "offer")[:1]:
+            told = offered.setdefault(name, defaultdict(Counter))
+            for slot, value in values_of(turn.prompt, "result"):
+                if value != DONT_CARE:
+                    told[slot][value] += 1
+    return offered
+
+
+def _merged(
+    database: Entries, offered: dict[tuple[str, str], dict[str, Counter[str]]], name_slot: str
+) -> Entries:
+    """The user's entries, and what else the logged system said of them or of others."""
+    entries = {}
+    for number, entry in enumerate(database):
+        name = next(
+            (cell for key, cell in entry.items() if spelling(key) == spelling(name_slot)), ""
+        )
+        entries[name.casefold() if name and name.casefold() not in entries else number] = dict(
+            entry
+        )
+    columns = {spelling(column): column for entry in database for column in entry}
+    for (slot, name), told in offered.items():
+        if slot == name_slot:
+            entry = entries.setdefault(name.casefold(), {columns.get(spelling(slot), slot): name})
+            for column, values in told.items():
+                entry.setdefault(columns.get(spelling(column), column), values.most_common(1)[0][0])
+    return list(entries.values())

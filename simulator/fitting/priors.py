@@ -1,0 +1,163 @@
+"""How often callers want each task, value and detail."""
+
+import itertools
+from collections import Counter, defaultdict
+from typing import Any, NamedTuple
+
+from dialogsim.domains.acts import Acts, Kind
+from dialogsim.domains.catalogue import DONT_CARE
+from dialogsim.domains.domain import Domain
+from dialogsim.domains.schema import MOST_TASKS_PER_CALL
+from dialogsim.domains.tables import Task
+from dialogsim.fitting.counting import CLEARLY, UNSEEN, Ledger, rounded, surprise
+from dialogsim.fitting.intents import values_given
+from dialogsim.fitting.scenes import UNLISTED
+from dialogsim.logs import calls as logged
+from dialogsim.logs.calls import Call
+
+POPULARITY = "popularity"
+
+
+class _History(NamedTuple):
+    """Of one caller's search."""
+
+    wishes: dict[str, str]  # in the end
+    stated: list[str]
+    in_vain: tuple[str, str]  # the slot and the value of a first wish that could not be met
+
+
+def fit_priors(calls: list[Call], domain: Domain, ledger: Ledger) -> dict[str, Any]:
+    """The domain's settings that change. Those of slots and tasks are by name."""
+    services = [task.name for task in domain.services]
+    wanted = [[task for task in call.tasks if task.name in services] for call in calls]
+    tasks: dict[str, Any] = {name: {} for name in domain.tasks}
+    changes: dict[str, Any] = {"tasks": tasks, "slots": _weights(calls, domain, ledger)}
+    counts = Counter(min(len(each), MOST_TASKS_PER_CALL) for each in wanted if each)
+    if set(counts) - {1} or len(domain.settings.tasks_per_call) > 1:
+        changes["tasks_per_call"] = ledger.shares(
+            "domain.tasks_per_call", dict(sorted(counts.items()))
+        )
+    if len(services) > 1:
+        named = Counter(task.name for each in wanted for task in each)
+        for name in services:
+            setting = f"domain.tasks.{name}.frequency"
+            tasks[name]["frequency"] = ledger.chance(setting, named[name], named.total())
+    for task in domain.searches:
+        own = [(each, call) for call in calls for each in call.tasks if each.name == task.name]
+        if own:
+            _fit_search(task, own, domain, changes, ledger)
+    return changes
+
+
+def _weights(calls: list[Call], domain: Domain, ledger: Ledger) -> dict[str, Any]:
+    """For listed values, where callers clearly prefer some."""
+    counts: dict[str, Counter[str]] = defaultdict(Counter)
+    for task in (task for call in calls for task in call.tasks):
+        for name, value in task.constraints.items():
+            counts[name][value] += 1
+    searched = {slot.name for task in domain.searches for slot in task.slots}
+    slots = {}
+    for name, slot in domain.slots.items():
+        listed = slot.values.listed
+        own = {value: counts[name][value] for value in listed}
+        total = sum(own.values())
+        if name in searched or len(listed) < slot.size or not total:
+            continue
+        unevenness = sum(surprise(count, total, 1 / slot.size) for count in own.values())
+        if slot.cumulative or unevenness > 2 * slot.size + CLEARLY:
+            weights = ledger.shares(f"domain.slots.{name}.weights", own, UNSEEN)
+            slots[name] = {"values": weights, "weights": None}
+    return slots
+
+
+def _fit_search(
+    task: Task,
+    own: list[tuple[logged.Task, Call]],
+    domain: Domain,
+    changes: dict[str, Any],
+    ledger: Ledger,
+) -> None:
+    names, path = list(domain.slots), f"domain.tasks.{task.name}"
+    slots = [slot.name for slot in task.slots]
+    details = [names[slot] for slot in task.search.details.slots]
+    histories = [_history(each, values_given(call), slots, domain) for each, call in own]
+    wishes = [history.wishes for history in histories]
+    asked = [[slot for slot in details if slot in each.requests] for each, _ in own]
+    changes["tasks"][task.name] |= {
+        "wishes": _sets([list(each) for each in wishes], slots, f"{path}.wishes", ledger),
+        "details": _sets(asked, details, f"{path}.details", ledger),
+        "unmatched": (unmatched := {}),
+        "popularity": POPULARITY,
+    }
+    for slot in task.slots:
+        firsts = Counter(each.in_vain[1] for each in histories if each.in_vain[0] == slot.name)
+        caring = sum(slot.name in each.stated for each in histories)
+        setting = f"{path}.unmatched.{slot.name}"
+        unmatched[slot.name] = ledger.chance(setting, firsts.total(), max(caring, firsts.total()))
+        histories = [each for each in histories if each.in_vain[0] != slot.name]
+        listed = [value for value in slot.values.listed if value != DONT_CARE]
+        changes["slots"][slot.name] = {
+            "values": {value: firsts[value] + UNSEEN for value in listed},
+            "weights": None,
+        }
+    popularity = _popularity(wishes, domain)
+    total = sum(popularity)
+    changes["database"] = [
+        entry | {POPULARITY: str(rounded(weight / total))}
+        for entry, weight in zip(domain.settings.database, popularity, strict=True)
+    ]
+
+
+def _sets(chosen: list[list[str]], slots: list[str], setting: str, ledger: Ledger) -> Any:
+    """A chance for each slot, unless they clearly go together."""
+    total, sets = len(chosen), Counter(map(tuple, chosen))
+    counts = Counter(itertools.chain(*chosen))
+    pairs = Counter(pair for each in chosen for pair in itertools.combinations(each, 2))
+    if not any(
+        surprise(pairs[first, second], counts[first], counts[second] / total) > CLEARLY
+        for first, second in itertools.combinations(slots, 2)
+    ):
+        return {slot: ledger.chance(f"{setting}.{slot}", counts[slot], total) for slot in slots}
+    for slot in slots:
+        if not counts[slot]:
+            sets[slot,] = 0
+    ordered = {" ".join(each) or "none": count for each, count in sets.most_common()}
+    shares = ledger.shares(setting, ordered, UNSEEN).values()
+    return [
+        {"slots": list(each), "share": share}
+        for (each, _), share in zip(sets.most_common(), shares, strict=True)
+    ]
+
+
+def _history(
+    task: logged.Task, given: dict[str, list[str]], slots: list[str], domain: Domain
+) -> _History:
+    def cared_for(values: dict[str, str | None]) -> dict[str, str]:
+        return {slot: value for slot, value in values.items() if value and value != DONT_CARE}
+
+    assigned = {slot: task.constraints.get(slot) for slot in slots}
+    last = cared_for(assigned | {slot: given[slot][-1] for slot in slots if slot in given})
+    changed = [slot for slot in last if len(set(given.get(slot, []))) > 1]
+    stated = [slot for slot in last if slot in given]
+    if not changed and not _fitting(last, domain):  # the call ended before it had to think again
+        changed = [slot for slot in stated if last[slot] != assigned[slot]] or stated
+        last = cared_for(assigned)
+    return _History(last, stated, (changed[0], given[changed[0]][0]) if changed else ("", ""))
+
+
+def _fitting(wishes: dict[str, str], domain: Domain) -> list[int]:
+    catalogue, acts = domain.catalogue, Acts.with_room(len(wishes))
+    for name, value in wishes.items():
+        index = domain.slots[name].values.index(value)
+        acts.add(Kind.INFORM, domain.slots[name].index, UNLISTED if index is None else index)
+    return [entry for entry in catalogue.shortlist(acts) if catalogue.fits(entry, acts)]
+
+
+def _popularity(wishes: list[dict[str, str]], domain: Domain) -> list[float]:
+    """Each call is shared among the entries that would do."""
+    entries = len(domain.catalogue.everything)
+    weights = [UNSEEN * min(len(wishes) / entries, 1)] * entries
+    for pairs, count in Counter(tuple(each.items()) for each in wishes).items():
+        for entry in (fitting := _fitting(dict(pairs), domain)):
+            weights[entry] += count / len(fitting)
+    return weights
