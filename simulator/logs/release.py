@@ -1,7 +1,8 @@
 """DSTC2's layout: a folder for each call, and lists that say which calls are in a split."""
 
 import dataclasses
-from collections.abc import Callable, Iterator
+import os
+from collections.abc import Callable, Container, Iterator
 from pathlib import Path, PurePosixPath
 from typing import TypeVar
 
@@ -12,6 +13,8 @@ from dialogsim.logs.problems import Problems
 from dialogsim.logs.sources import Source, on_disk
 
 Parsed = TypeVar("Parsed")
+
+_Entry = tuple[str, ...]  # of a list: the last steps of the path to a call
 
 LOG, LABELS = "log.json", "label.json"
 
@@ -28,7 +31,7 @@ class Release:
         self.root, self.split = root, split and split_name(split)
         self.logs: dict[PurePosixPath, Call | InputError] = {}
         self.labels: dict[PurePosixPath, dstc2.Labels | InputError] = {}
-        self.lists: dict[str, dict[str, str]] = {}  # the place of each call's folder name
+        self.lists: dict[str, dict[_Entry, str]] = {}  # each entry's place
         self.has_calls = False
         self.own_list = bool(split and split.endswith(".flist") and Path(split).is_file())
         if split and self.own_list:
@@ -43,7 +46,7 @@ class Release:
             self._take_list(source)
         elif name in (LOG, LABELS):
             self.has_calls = True
-            if self.split in self.lists and self._name(folder) not in self.lists[self.split or ""]:
+            if self.split in self.lists and not _entry(folder, self.lists[self.split or ""]):
                 return
             if name == LOG:
                 self.logs[folder] = _attempt(dstc2.read_log, source)
@@ -57,15 +60,15 @@ class Release:
             raise InputError(
                 f"{self.root}: has no list of calls named {shorten(self.split)}; {hint}"
             )
-        listed: dict[str, tuple[int, str | None]] = {}
+        listed: dict[_Entry, tuple[int, str | None]] = {}
         for split in [self.split] if self.split else sorted(self.lists, reverse=True):
-            for name in self.lists[split]:
-                listed.setdefault(name, (len(listed), split))
+            for entry in self.lists[split]:
+                listed.setdefault(entry, (len(listed), split))
         folders = self.logs.keys() | self.labels.keys()
         if self.split:
-            folders = {folder for folder in folders if self._name(folder) in listed}
+            folders = {folder for folder in folders if _entry(folder, listed)}
             problems.add(*self._missing(folders))
-        ranked = ((listed.get(self._name(each), (len(listed), None)), each) for each in folders)
+        ranked = ((listed.get(_entry(each, listed), (len(listed), None)), each) for each in folders)
         for (_, split_of_call), folder in sorted(ranked):
             try:
                 yield dataclasses.replace(self._call(folder), split=split_of_call)
@@ -82,23 +85,25 @@ class Release:
 
     def _missing(self, folders: set[PurePosixPath]) -> Iterator[str]:
         """A list names calls as `group/call`. Those of other groups are not missing from one."""
-        names, group = set(map(self._name, folders)), self.root.resolve().name
-        entries = self.lists[self.split or ""]
-        within = {name: entry for name, entry in entries.items() if f" {group}/" in entry}
-        for name, entry in (within or entries).items():
-            if name not in names:
-                yield f"{entry} is listed, and is not in {self.root}"
-
-    def _name(self, folder: PurePosixPath) -> str:
-        return folder.name or self.root.resolve().name
+        entries, group = self.lists[self.split or ""], self.root.resolve().name
+        found = {_entry(folder, entries) for folder in folders}
+        within = {entry: place for entry, place in entries.items() if group in entry[-2:]}
+        for entry, place in (within or entries).items():
+            if entry not in found:
+                yield f"{place} is listed, and is not in {self.root}"
 
     def _take_list(self, source: Source) -> None:
         lines = source.read().decode("utf-8-sig", "replace").replace("\\", "/").splitlines()
         self.lists[split_name(source.path.name)] = {
-            PurePosixPath(entry).name: f"{source.path}:{number}: {entry}"
+            PurePosixPath(entry).parts: f"{source.path}:{number}: {entry}"
             for number, entry in enumerate(map(str.strip, lines), 1)
             if entry
         }
+
+
+def _entry(folder: PurePosixPath, entries: Container[_Entry]) -> _Entry:
+    steps = Path(os.path.abspath(folder)).parts  # noqa: PTH100 (a link keeps its own name)
+    return next((steps[at:] for at in range(len(steps)) if steps[at:] in entries), ())
 
 
 def _lists_near(root: Path) -> list[Path]:

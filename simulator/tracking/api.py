@@ -21,6 +21,7 @@ from dialogsim.tracking.beliefs import Belief, Beliefs, from_output, to_output
 from dialogsim.tracking.curves import Contest
 from dialogsim.tracking.kinds import TrainedKind
 from dialogsim.tracking.learned import FEWEST_CALLS, is_enough
+from dialogsim.tracking.linear import one_thread
 from dialogsim.tracking.models import TrackerModel, from_document, read_json
 
 File = str | os.PathLike[str]
@@ -75,7 +76,9 @@ def train_tracker(
             f"{_name(logs)}: training needs {FEWEST_CALLS} calls or more in which a value is "
             "labelled, by `goal` or `meant`, or by DSTC2's label.json"
         )
-    with without_gc():
+    import sklearn.linear_model  # noqa: F401 (so that its threads are bound too)
+
+    with without_gc(), one_thread():
         model = TrackerModel.fit(calls, kind)
     if out is not None:
         model.save(out, replace)

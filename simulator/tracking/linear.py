@@ -6,6 +6,7 @@ import itertools
 import warnings
 from collections import Counter
 from collections.abc import Mapping, Sequence
+from contextlib import AbstractContextManager
 from dataclasses import dataclass, field
 from typing import Any, Self
 
@@ -192,6 +193,18 @@ def _named_matrix(examples: Sequence[Mapping[str, float]], names: Sequence[str])
     return sparse.csr_matrix((np.array(amounts, float), np.array(columns, int), ends), shape)[
         :, :-1
     ]
+
+
+def one_thread() -> AbstractContextManager[Any]:
+    """The matrices are small, and on a busy machine, threads spend ten times the work waiting.
+
+    It binds the libraries that are loaded by now.
+    """
+    import scipy.linalg  # noqa: F401 (it has a BLAS of its own)
+    from threadpoolctl import threadpool_limits  # type: ignore[import-untyped, unused-ignore]
+
+    limits: AbstractContextManager[Any] = threadpool_limits(1)
+    return limits
 
 
 def log_odds(chance: Any) -> Any:

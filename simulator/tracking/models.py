@@ -23,7 +23,7 @@ from dialogsim.tracking.confidence import Confidence
 from dialogsim.tracking.generative import Generative, Habits, count_habits
 from dialogsim.tracking.kinds import TrainedKind
 from dialogsim.tracking.learned import Learned, Tracked, vocabulary_of
-from dialogsim.tracking.linear import Stored
+from dialogsim.tracking.linear import Stored, one_thread
 from dialogsim.tracking.mentions import Vocabulary
 from dialogsim.tracking.verifiers import Verdict, Verifiers
 
@@ -117,7 +117,7 @@ def _digest(model: Any) -> str:
 
 
 def _in_batches(work: Callable[[list[Call]], list[Result]], calls: Sequence[Call]) -> list[Result]:
-    with without_gc():
+    with without_gc(), one_thread():
         return [result for batch in _batches(calls) for result in work(batch)]
 
 

@@ -72,7 +72,9 @@ def learn_understanding(
         classifiers={},
     )
     understood = _understand(blank, mentions, teacher.judge)
-    return blank.model_copy(update={"classifiers": teacher.classifiers}), understood
+    learnt = teacher.classifiers
+    guessed = {slot: own for slot, own in teacher.guessed.items() if f"guess {slot}" in learnt}
+    return blank.model_copy(update={"classifiers": learnt, "guessed": guessed}), understood
 
 
 def _understand(model: Understanding, mentions: Mentions, judge: _Judge) -> Understood:

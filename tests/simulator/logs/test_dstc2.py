@@ -102,6 +102,11 @@ def test_any_part_of_the_release_is_read(release):
     assert [call.is_labelled for call in read_logs(release)] == [False, True, True]
 
 
+def test_a_list_names_a_call_by_its_group_too(release):
+    write_call(release / "data/B/three")
+    assert ids(release, "train") == ["three"]
+
+
 def test_every_broken_call_is_named(release):
     log = release / "data/A/one/log.json"
     line = log.read_text().splitlines().index(" " * 28 + '"score": 0.7') + 1

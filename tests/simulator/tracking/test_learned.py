@@ -82,7 +82,10 @@ def test_a_long_call_keeps_up_and_an_empty_one_is_no_trouble(model, turn):
         model, [Call(turns=turns), Call(turns=()), Call(turns=(Turn(),))]
     )
     assert long[-1].best("food")[0] == "dish199" and len(long[-1].goal["food"]) < 40
-    assert none == [] and len(blank) == 1
+    assert (
+        none == []
+        and apply_tracker(model, [Call(turns=(Turn(),))])[0][0].goal.keys() == blank[0].goal.keys()
+    )
 
 
 def test_goals_alone_are_enough_to_learn_from(invent):
