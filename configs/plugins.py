@@ -54,6 +54,8 @@ def _read_url(typed: Any) -> Any:
     parts = urlsplit(typed if isinstance(typed, str) else "")
     if parts.scheme not in ("http", "https") or not parts.hostname or parts.port == 0:
         raise ValueError(f"expected a URL, like http://127.0.0.1:5005, not {shorten(typed)}")
+    if not all(0 < len(label) < 64 for label in parts.hostname.rstrip(".").split(".")):
+        raise ValueError(f"{shorten(parts.hostname)} is not the name of a host")
     if parts.username is not None:
         raise ValueError("results would show this password; use `token_from` instead")
     if not (typed.isascii() and typed.isprintable()) or " " in typed:

@@ -10,7 +10,9 @@ class Careful:
         self.known, self.checking, self.verified = {}, {}, set()
 
     def respond(self, heard):
-        if heard:
+        if heard.has("cancel"):
+            self.known, self.verified = {}, set()
+        elif heard:
             self.take_in(heard.values, agreed=heard.has("yes"))
         if len(self.verified) == len(self.slots):
             return [*done(self.task, self.known), goodbye()]

@@ -35,7 +35,7 @@ def situations(observations):
 
 
 def learn(callers, rounds=300, steps=40):
-    """REINFORCE (Williams 1992), on a table of the odds of bringing a slot up."""
+    """REINFORCE, on a table of the odds of bringing a slot up."""
     env = CallVectorEnv(STUDY | {"users": [callers]}, num_envs=256, reward=REWARD)
     random, (observations, _) = np.random.default_rng(0), env.reset(seed=1)
     odds, spread = np.zeros(SITUATIONS), np.zeros(SITUATIONS)

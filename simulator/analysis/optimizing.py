@@ -124,9 +124,11 @@ def _space(study: Study) -> list[Axis]:
     chosen = [*plan.swept.values(), *plan.search_axes(point.domain.slots_in_use)]
     if plan.search or any(map(is_strategy, plan.swept)):
         return chosen
-    if point.settings.manager.flow:
+    manager = point.settings.manager
+    if manager.flow or manager.python or manager.bot:
+        what = "a flow" if manager.flow else "your own manager"
         raise InputError(
-            f"{study.name}: to optimize a flow, give its choices under `search` or `variants`"
+            f"{study.name}: to optimize {what}, give its choices under `search` or `variants`"
         )
     usual = {path: values for path, values in _USUAL_SPACE.items() if path not in plan.pinned}
     return [*chosen, *read_axes(usual, point.mistakes).values()]

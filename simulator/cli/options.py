@@ -45,8 +45,8 @@ def overrides_from(
     overrides: dict[str, Any] = {}
     if manager is not None:
         named = Trusted(manager)
-        own = {"bot": {"url": named}} if "://" in manager else {"python": named}
-        overrides[Text.at("manager", "--manager")] = own
+        key, own = ("bot", {"url": named}) if "://" in manager else ("python", named)
+        overrides[Text.at("manager", "--manager")] = {Text.at(key, "--manager"): own}
     overrides |= dict(map(read_assignment, assignments or []))
     for name, typed in options.items():
         origin = "--goal" if name == "goals" else f"--{name}"

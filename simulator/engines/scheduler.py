@@ -22,7 +22,7 @@ from dialogsim.point import Point
 from dialogsim.results.tally import MOST_CALLS
 
 MOST_WORKERS = 1_024
-WORTH_PROCESSES = {"mesa": 10_000, "compiled": 200_000}  # dialogues, when Python has a part
+WORTH_PROCESSES = {"mesa": 10_000, "compiled": 300_000}  # dialogues, when Python has a part
 SMALLEST_JOB = 50
 
 Job = Callable[[range], tuple[Outcome, float]]

@@ -166,7 +166,9 @@ class Reader:
                 what = "slot" if kind in ABOUT_A_SLOT else "task"
                 if what not in blanks and kind in TAKES_A_VALUE:
                     unsaid = [(kind, NONE, NONE)] if kind == Kind.NOT_FOUND else []
-                    acts += each_slot(kind, self.slots) or unsaid
+                    if not (shown := each_slot(kind, self.slots) or unsaid):
+                        return None
+                    acts += shown
                     continue
                 if (subject := self._subject(what, blanks)) == NONE:
                     return None

@@ -198,6 +198,7 @@ def test_the_command_line_calls_a_files_url_only_when_trusted(url, here):
     [
         ({"url": "localhost:5005"}, "expected a URL"),
         ({"url": "http://me:secret@127.0.0.1"}, "use `token_from`"),
+        ({"url": "http://127.0..1"}, "not the name of a host"),
         ({"token_from": "HOME"}, "must begin with DIALOGSIM_"),
         ({"replies": {"Where?": "ask(orign)"}}, "did you mean 'origin'"),
         ({"replies": {"To {town}?": "ask(origin)"}}, "there is no blank 'town'"),

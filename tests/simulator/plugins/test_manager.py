@@ -121,8 +121,11 @@ def test_a_search_holds_the_same_calls_as_under_the_frame(engine):
     assert own.metrics == built_in.results[0].metrics
 
 
-def test_the_tutorial_manager_is_short():
+def test_the_tutorial_manager_is_short_and_is_the_one_in_the_manual():
     assert len(CAREFUL.read_text().splitlines()) < 40
+    assert CAREFUL.read_text() in (CAREFUL.parents[1] / "docs" / "own-manager.md").read_text(
+        "utf-8"
+    )
 
 
 @pytest.mark.parametrize("nbest", [None, 3])
@@ -168,6 +171,22 @@ def test_it_replaces_a_flow_and_says_which_of_its_states_are_missed(caplog):
     study = dialogsim.load("banking", {"manager": {"python": Teller}})
     assert "'ask_from', 'ask_amount'" in caplog.text
     assert "anything_else" in study.only_point().settings.channel.within
+
+
+def test_returning_callers_are_the_same_on_both_engines():
+    changes = {"manager": {"python": Careful}, "population": {"callers": 150, "days": 3}}
+    mesa, compiled = (dialogsim.population("train", changes, engine=each) for each in ENGINES)
+    assert mesa.equals(compiled) and len(mesa) > 0
+
+
+def test_classes_can_be_swept_and_saved(here):
+    sweep = {"manager.python": [Careful, Teller]}
+    dialogsim.run("train", {"manager": {}, "sweep": sweep}, dialogues=20, out="out")
+    results = json.loads(Path("out/results.json").read_text())["results"]
+    assert [each["parameters"]["manager.python"].split(":")[1] for each in results] == [
+        "Careful",
+        "Teller",
+    ]
 
 
 def test_a_question_stands_until_another_is_put():
