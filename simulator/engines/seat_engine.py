@@ -14,10 +14,11 @@ from dialogsim.agents.traits import TRAIT_COUNT
 from dialogsim.dialogue import Dialogue
 from dialogsim.domains.acts import Kind
 from dialogsim.engines.batch import Batch
+from dialogsim.engines.constants import constants_in
 from dialogsim.engines.engine import NO_CALLERS, Engine, Numbers
 from dialogsim.engines.lowering.entry import Play
 from dialogsim.engines.lowering.image import Image, Memory
-from dialogsim.engines.switchboard import Line, Switchboard, Wire, tables_of
+from dialogsim.engines.switchboard import Line, Switchboard, Wire
 from dialogsim.plugins.call import Call, Heard, Hypothesis
 from dialogsim.plugins.faults import ActError, blame
 from dialogsim.plugins.manager import SAID_NOTHING
@@ -35,7 +36,8 @@ class SeatEngine:
         dialogue: Any = batch.dialogue
         self.occupant, dialogue.manager = dialogue.manager.occupant, dialogue.manager.seat
         self.board = Switchboard(batch.tally, sorted(Kind), Wire(), Wire(), Wire(), Wire())
-        self.image = Image(Line(dialogue, batch.record), [self.board, *tables_of(point.domain)])
+        line = Line(dialogue, batch.record)
+        self.image = Image(line, [self.board, *constants_in(line)])
         words = len(self.image.words) - self.image.root
         self.lines = min(max(MOST_WORDS // words, 1), MOST_LINES)
         self.dialogue: Dialogue = dialogue

@@ -3,12 +3,10 @@
 from __future__ import annotations
 
 from dataclasses import field
-from typing import Any
 
 from dialogsim.agents.traits import TRAIT_COUNT
 from dialogsim.dialogue import Dialogue
 from dialogsim.domains.acts import Acts, Kind
-from dialogsim.domains.domain import Domain
 from dialogsim.domains.parts import part
 from dialogsim.domains.tables import TaskKind
 from dialogsim.plugins.seat import Seat
@@ -109,8 +107,3 @@ class Switchboard:
         self.heard.put(kind.value)
         self.heard.put(subject)
         self.heard.put(value)
-
-
-def tables_of(domain: Domain) -> list[Any]:
-    """The parts that no call changes, which lines can share."""
-    return [*domain.slots.values(), *domain.tasks.values(), *domain.syntaxes.values()]

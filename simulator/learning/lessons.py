@@ -12,7 +12,7 @@ import numpy as np
 
 from dialogsim.domains.mistakes import InputError
 from dialogsim.engines.choice import COMPILING
-from dialogsim.engines.switchboard import tables_of
+from dialogsim.engines.constants import constants_in
 from dialogsim.learning.classroom import (
     CALL_FEATURES,
     SLOT_FEATURES,
@@ -47,7 +47,8 @@ class Lessons:
         from dialogsim.engines.lowering.entry import compiled_play
         from dialogsim.engines.lowering.image import Image, Memory
 
-        image = Image(_pupil(point), [room, *tables_of(point.domain)])
+        pupil = _pupil(point)
+        image = Image(pupil, [room, *constants_in(pupil)])
         if pupils > (most := MOST_WORDS // (len(image.words) - image.root)):
             raise InputError(f"num_envs: at most {most:,} calls of this study fit in memory")
         self.memory = Memory(image, pupils)
