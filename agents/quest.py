@@ -27,13 +27,14 @@ class Quest:
     fallback_value: int = NONE
     refused: int = NONE  # the entry in place of which it has asked for another
     has_chosen: bool = False  # it is past asking for another
+    has_settled: bool = False  # it has gone on with this entry, whatever it knew against it
     doubts: int = 0  # offers of this entry that left a wish unmentioned
 
     def begin(self) -> None:
         for fact in self.facts:
             fact.wanted = fact.told = False
         self.entry = self.fallback_slot = self.refused = NONE
-        self.has_chosen, self.doubts = False, 0
+        self.has_chosen, self.has_settled, self.doubts = False, False, 0
 
     def hear(self, tells: Acts, search: Search) -> None:
         for act in tells.all():
@@ -55,6 +56,7 @@ class Quest:
             fact.told = False
         self.has_chosen |= self.refused != NONE
         self.entry, self.refused, self.doubts = entry, NONE, 0
+        self.has_settled = False
 
     def is_pending(self, slot: int) -> bool:
         return self.facts[slot].wanted and not self.facts[slot].told

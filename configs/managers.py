@@ -125,6 +125,8 @@ class SlotPolicySettings(Settings):
     """A value that it starts with, right or wrong."""
     profile: Chance | None = None
     """It starts with a value from the caller's profile, which is right with this chance."""
+    mention: Chance = 0.0
+    """The chance that an offer tells it, though it was neither looked for nor asked about."""
     priority: Chance | None = None
     """How early it is clarified, from 0 to 1. If absent, 1 if it settles another slot, or 0.5."""
 

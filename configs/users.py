@@ -91,6 +91,9 @@ class UserSettings(Pluggable, ChoiceSettings):
     domain's, or 0.5."""
     another: Chance = 0.0
     """The chance, in a search, of asking for another entry than the first that would do."""
+    relents: Chance = 0.0
+    """The chance, each time it repeats a wish that will match nothing, of giving its fallback
+    instead, before it is told."""
     attention: Limit = None
     """How many confirmations and questions it takes in from one prompt. It misses the rest."""
     false_denial: Chance = 0.0
@@ -117,7 +120,7 @@ class UserSettings(Pluggable, ChoiceSettings):
 
 GOAL_DIRECTED_ONLY = (
     *("reply", "attention", "false_denial", "recovery", "out_of_scope"),
-    *("another", "omits", "needless"),
+    *("another", "relents", "omits", "needless"),
 )
 
 

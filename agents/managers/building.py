@@ -96,6 +96,9 @@ def _build_form(
         assumed |= {slot.index: own[slot.index] for slot in task.slots if slot.index in own}
         defaults.append(list(assumed.values()))
     backend = settings.backend
+    mentions = [
+        settings.slots[name].mention if name in settings.slots else 0.0 for name in domain.slots
+    ]
     return Form(
         beliefs=beliefs,
         confidences=[1.0] * len(slots),
@@ -105,7 +108,12 @@ def _build_form(
             dice, goals, backend.failure ** (backend.retries + 1), backend.then == "end"
         ),
         desk=Desk(
-            domain.catalogue, _search_acts(domain), _search_acts(domain), _search_acts(domain)
+            domain.catalogue,
+            dice,
+            mentions,
+            _search_acts(domain),
+            _search_acts(domain),
+            _search_acts(domain),
         ),
         user_initiative=settings.initiative == "user" or settings.flow is not None,
         uses_dependencies=settings.dependencies,

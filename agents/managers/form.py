@@ -185,7 +185,7 @@ class Form:
     def present(self, prompt: Prompt) -> None:
         """Offer an entry. Callers can then change any of their wishes."""
         self.matches(1)
-        self.desk.present(prompt, self.task.search.name_slot)
+        self.desk.present(prompt, self.task)
         for slot in self.task.slot_indexes:
             self.beliefs[slot].listening = True
 

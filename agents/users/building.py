@@ -49,7 +49,7 @@ def build_user(settings: UserSettings, stage: Stage, dice: Dice, mistakes: Mista
             goals=stage.goals,
             traits=stage.traits,
             agenda=stage.agenda,
-            searcher=Searcher(stage.goals),
+            searcher=Searcher(stage.goals, dice, settings.relents),
             by_point=by_point,
             omissions=_slips(settings, "omits", stage, mistakes) if is_loose else [],
             needless=_slips(settings, "needless", stage, mistakes) if is_loose else [],

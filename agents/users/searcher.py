@@ -4,6 +4,7 @@ from __future__ import annotations
 
 from enum import IntEnum
 
+from dialogsim.agents.dice import Dice
 from dialogsim.agents.goals import Goal, Goals, Urge
 from dialogsim.agents.prompt import Prompt
 from dialogsim.agents.users.temper import TIMES_TO_INSIST
@@ -33,6 +34,8 @@ class Situation(IntEnum):
 @part
 class Searcher:
     goals: Goals
+    dice: Dice
+    relents: float
     situation: Situation = Situation.NOT_SEARCHING
     # What the utterance so far has done:
     objects: bool = False
@@ -52,7 +55,7 @@ class Searcher:
             wrong = self.objects_to(prompt.checks, Kind.CONFIRM, goal)
             self.situation = Situation.WRONG_CHECK if wrong else Situation.RIGHT_CHECK
         elif goal.quest.entry != NONE:
-            self.situation = self.weigh_offer(goal)
+            self.situation = self.weigh_offer(prompt, goal)
         elif self.objects_to(prompt.tells, Kind.NOT_FOUND, goal):
             self.situation = Situation.WRONG_SEARCH
         elif prompt.tells.size > 0 and self.think_again(goal):
@@ -82,11 +85,17 @@ class Searcher:
         if quest.fallback_slot == NONE and quest.catalogue.count(self.wishes_of(goal), 1) > 0:
             goal.details[slot].urge = Urge.DUE  # the manager is mistaken
             return True
+        self.change(goal, slot, value)
+        return True
+
+    def change(self, goal: Goal, slot: int, value: int) -> None:
         detail = goal.details[slot]
         detail.value, detail.urge, detail.ever_sent = value, Urge.DUE, False
-        detail.assumed = not quest.catalogue.constrains(slot, value)
-        quest.fallback_slot = NONE
-        return True
+        detail.assumed = not goal.quest.catalogue.constrains(slot, value)
+        goal.quest.fallback_slot = NONE
+
+    def could_relent(self, goal: Goal, slot: int) -> bool:
+        return slot == goal.quest.fallback_slot and goal.details[slot].ever_sent
 
     def wishes_of(self, goal: Goal) -> Acts:
         goal.list_wishes(self.goals.wishes)
@@ -103,18 +112,20 @@ class Searcher:
         if chosen != NONE:
             goal.details[chosen].urge = Urge.DUE
 
-    def weigh_offer(self, goal: Goal) -> Situation:
+    def weigh_offer(self, prompt: Prompt, goal: Goal) -> Situation:
         """It knows only what it has been told."""
         quest, wrong, vague = goal.quest, False, False
         for slot in goal.task.slot_indexes:
             detail, fact = goal.details[slot], quest.facts[slot]
-            if not detail.assumed and fact.told and fact.value != detail.value:
+            conflicts = not detail.assumed and fact.told and fact.value != detail.value
+            if conflicts and (not quest.has_settled or prompt.tells.has(Kind.RESULT, slot)):
                 detail.urge, wrong = Urge.DUE, True
         if wrong:
+            quest.has_settled = False
             return Situation.WRONG_OFFER
         for slot in goal.task.slot_indexes:
             untold = not (goal.details[slot].assumed or quest.facts[slot].told)
-            if untold and quest.doubts < TIMES_TO_INSIST:
+            if untold and not quest.has_settled and quest.doubts < TIMES_TO_INSIST:
                 goal.details[slot].urge, vague = Urge.DUE, True
         if vague:
             quest.doubts += 1
@@ -158,8 +169,11 @@ class Searcher:
         return Urge.DUE if done else Urge.SUPPLIED
 
     def note(self, kind: Kind, subject: int, goal: Goal) -> None:
-        """Take note of what it has just said."""
+        """Take note of what it is about to say."""
         quest = goal.quest
+        repeats_in_vain = kind == Kind.INFORM and self.could_relent(goal, subject)
+        if repeats_in_vain and self.dice.happens(self.relents):
+            self.change(goal, subject, quest.fallback_value)
         if kind == Kind.INFORM or kind == Kind.ANOTHER:
             self.objects = True
             if kind == Kind.ANOTHER and self.situation >= Situation.REFUSED_OFFER:
@@ -168,7 +182,7 @@ class Searcher:
             self.requests |= kind == Kind.REQUEST
             self.leaves |= kind == Kind.BYE
             if quest.entry != NONE:
-                quest.doubts, quest.refused = TIMES_TO_INSIST, NONE
+                quest.has_settled, quest.refused = True, NONE
                 quest.has_chosen |= self.situation >= Situation.VAGUE_OFFER
                 if kind == Kind.REQUEST:
                     quest.facts[subject].wanted = True

@@ -79,6 +79,8 @@ class Speaker:
             agenda.push(option.then)
 
     def say(self, option: Option, said: Acts) -> None:
+        if self.searcher.situation != Situation.NOT_SEARCHING:
+            self.searcher.note(option.kind, option.subject, self.goal)
         value = NONE
         if option.kind == Kind.INFORM:
             detail = self.goal.details[option.subject]
@@ -89,8 +91,6 @@ class Speaker:
         elif option.kind == Kind.ALSO:
             self.prepare(self.goals.following(), False)
             self.goal.announced = True
-        if self.searcher.situation != Situation.NOT_SEARCHING:
-            self.searcher.note(option.kind, option.subject, self.goal)
         said.add(option.kind, option.subject, value)
 
     def choose(self, point: ChoicePoint, state: State) -> Option:

@@ -57,6 +57,7 @@ class Shadow:
                 if function == "task" or name in domain.slots_in_use:
                     self.terms[f"{function}({name})"] = term
         self.uptake: Counter[tuple[str, bool]] = Counter()  # of values: whether each was overlooked
+        self.mentions: Counter[tuple[str, bool]] = Counter()  # of slots that nobody asked about
         self.outcomes: Counter[Kind] = Counter()
 
     def decisions(self, script: Script) -> Iterator[Decision]:
@@ -91,6 +92,11 @@ class Shadow:
         if scene.question.task.index != NONE:
             form.start(scene.question.task)
         self.catch_up(scene)
+        if any(code.kind == Kind.OFFER for code in scene.asked) and not form.desk.requests.size:
+            told = {code.subject for code in scene.asked if code.kind == Kind.RESULT}
+            for slot in form.task.slots:
+                if not self.looks_for(slot.index):
+                    self.mentions[slot.name, slot.index in told] += 1
         for code in scene.asked:
             if code.kind in (Kind.OFFER, Kind.NOT_FOUND):
                 form.desk.begin()
@@ -104,15 +110,15 @@ class Shadow:
 
     def revealed(self, slot: int, scene: Scene) -> int | None:
         """The system's value for the slot, NONE if it has none, or None if the prompt is silent."""
-        tells_wishes = scene.question.label == "offer" and scene.question.task.is_search()
         for code in scene.asked:
-            if code.subject == slot and (
-                code.kind in _QUOTES or (code.kind == Kind.RESULT and tells_wishes)
-            ):
+            if code.subject == slot and code.kind in (*_QUOTES, Kind.ASK):
                 return code.value
-            if code == Code(Kind.ASK, slot):
-                return NONE
+            if code.intention == (Kind.RESULT, slot) and self.looks_for(slot):
+                return code.value  # otherwise it only describes the entry
         return None
+
+    def looks_for(self, slot: int) -> bool:
+        return self.form.desk.catalogue.constrains(slot, self.form.beliefs[slot].value)
 
     def take_in(self, scene: Scene, later: list[Scene]) -> Codes:
         form = self.form

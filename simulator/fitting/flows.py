@@ -101,6 +101,13 @@ def _line(scripts: list[Script], shadow: Shadow, ledger: Ledger) -> dict[str, An
         )
         if count > 0.02 * total and surprise(count, total, 0.02) > CLEARLY:
             overlooks[name] = ledger.chance(f"manager.overlooks.{name}", count, total)
+    for slot in dict.fromkeys(slot for slot, told in shadow.mentions if told):
+        count, total = (
+            shadow.mentions[slot, True],
+            shadow.mentions[slot, True] + shadow.mentions[slot, False],
+        )
+        chance = ledger.chance(f"manager.slots.{slot}.mention", count, total)
+        line.setdefault("slots", {})[slot] = {"mention": chance}
     if failures := shadow.outcomes[Kind.UNAVAILABLE]:
         failure = ledger.chance("manager.backend.failure", failures, shadow.outcomes.total())
         line["backend"] = {"failure": failure, "then": "continue"}

@@ -122,7 +122,7 @@ class _Model:
                 chance = 0.0
             return chance if choice.happened else 1 - chance
 
-        chance = math.prod(map(chance_of, seen.choices))
+        chance = math.prod(chance_of(each) for each in seen.choices if each.setting != "relents")
         if seen.wordless and speaker.is_loose():
             chance /= max(1 - math.prod(map(chance_of, seen.wordless)), 1e-9)
         for name, position, allowed in seen.picks:

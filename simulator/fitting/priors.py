@@ -4,11 +4,11 @@ import itertools
 from collections import Counter, defaultdict
 from typing import Any, NamedTuple
 
-from dialogsim.domains.acts import Acts, Kind
+from dialogsim.domains.acts import NONE, Acts, Kind
 from dialogsim.domains.catalogue import DONT_CARE
 from dialogsim.domains.domain import Domain
 from dialogsim.domains.schema import MOST_TASKS_PER_CALL
-from dialogsim.domains.tables import Task
+from dialogsim.domains.tables import Slot, Task
 from dialogsim.fitting.counting import CLEARLY, UNSEEN, Ledger, rounded, surprise
 from dialogsim.fitting.intents import values_given
 from dialogsim.fitting.scenes import UNLISTED
@@ -91,11 +91,18 @@ def _fit_search(
     }
     for slot in task.slots:
         firsts = Counter(each.in_vain[1] for each in histories if each.in_vain[0] == slot.name)
-        caring = sum(slot.name in each.stated for each in histories)
+        listed = [value for value in slot.values.listed if value != DONT_CARE]
+        others = Counter(
+            tuple(pair for pair in each.wishes.items() if pair[0] != slot.name)
+            for each in histories
+            if slot.name in each.stated
+        )
+        caring = sum(
+            count for pairs, count in others.items() if _can_fail(slot, dict(pairs), domain)
+        )
         setting = f"{path}.unmatched.{slot.name}"
         unmatched[slot.name] = ledger.chance(setting, firsts.total(), max(caring, firsts.total()))
         histories = [each for each in histories if each.in_vain[0] != slot.name]
-        listed = [value for value in slot.values.listed if value != DONT_CARE]
         changes["slots"][slot.name] = {
             "values": {value: firsts[value] + UNSEEN for value in listed},
             "weights": None,
@@ -137,7 +144,7 @@ def _history(
 
     assigned = {slot: task.constraints.get(slot) for slot in slots}
     last = cared_for(assigned | {slot: given[slot][-1] for slot in slots if slot in given})
-    changed = [slot for slot in last if len(set(given.get(slot, []))) > 1]
+    changed = [slot for slot in slots if len(set(given.get(slot, []))) > 1]
     stated = [slot for slot in last if slot in given]
     if not changed and not _fitting(last, domain):  # the call ended before it had to think again
         changed = [slot for slot in stated if last[slot] != assigned[slot]] or stated
@@ -151,6 +158,12 @@ def _fitting(wishes: dict[str, str], domain: Domain) -> list[int]:
         index = domain.slots[name].values.index(value)
         acts.add(Kind.INFORM, domain.slots[name].index, UNLISTED if index is None else index)
     return [entry for entry in catalogue.shortlist(acts) if catalogue.fits(entry, acts)]
+
+
+def _can_fail(slot: Slot, others: dict[str, str], domain: Domain) -> bool:
+    """Whether some value of the slot matches nothing, beside the other wishes."""
+    cells = {domain.catalogue.cell(entry, slot.index) for entry in _fitting(others, domain)}
+    return len(cells - {NONE}) < slot.size - 1
 
 
 def _popularity(wishes: list[dict[str, str]], domain: Domain) -> list[float]:

@@ -197,7 +197,12 @@ class Understudy:
             is_explained &= taken in allowed
             if len(allowed) > 1:
                 picks.append(Pick(point.name, taken, allowed))
-            self.say(option, meant[position])
+            code, goal = meant[position], self.speaker.goal
+            if code.kind == Kind.INFORM and self.speaker.searcher.could_relent(goal, code.subject):
+                choices.append(
+                    Choice("relents", "", code.value != goal.details[code.subject].value)
+                )
+            self.say(option, code)
         if not is_explained:
             return seen._replace(is_explained=False, choices=(), portion=None)
         return seen._replace(choices=tuple(choices), wordless=wordless, picks=tuple(picks))
