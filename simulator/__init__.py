@@ -20,6 +20,8 @@ if TYPE_CHECKING:
         run,
         validate,
     )
+    from dialogsim.charts.api import paths
+    from dialogsim.charts.traffic import Paths
     from dialogsim.checking.findings import Finding, Findings
     from dialogsim.checking.running import check
     from dialogsim.checking.saving import recheck
@@ -31,6 +33,9 @@ if TYPE_CHECKING:
     from dialogsim.logs.reading import read_logs
     from dialogsim.logs.simulated import simulate_logs
     from dialogsim.logs.writing import write_logs
+    from dialogsim.pages.playing import Situation, play
+    from dialogsim.pages.report import Report, report
+    from dialogsim.pages.serving import serve
     from dialogsim.results.estimates import Estimate
     from dialogsim.results.metrics import Group, Result
     from dialogsim.results.transcript import NamedAct, Transcript
@@ -54,6 +59,8 @@ _HOMES = {
         "bundled", "import_rasa", "import_sgd", "init", "json_schema", "optimize", "population",
         "priorities", "replay", "run", "validate",
     ),
+    "charts.api": ("paths",),
+    "charts.traffic": ("Paths",),
     "checking.findings": ("Finding", "Findings"),
     "checking.running": ("check",),
     "checking.saving": ("recheck",),
@@ -65,6 +72,9 @@ _HOMES = {
     "logs.reading": ("read_logs",),
     "logs.simulated": ("simulate_logs",),
     "logs.writing": ("write_logs",),
+    "pages.playing": ("Situation", "play"),
+    "pages.report": ("Report", "report"),
+    "pages.serving": ("serve",),
     "results.estimates": ("Estimate",),
     "results.metrics": ("Group", "Result"),
     "results.transcript": ("NamedAct", "Transcript"),
@@ -78,11 +88,12 @@ _HOMES = {
 
 __all__ = [
     "Belief", "Call", "CallModel", "Comparison", "Estimate", "Finding", "Findings", "Fit", "Group",
-    "InputError", "NamedAct", "Optimum", "PopulationModel", "Result", "Run", "Study",
-    "TrackerModel", "TrackerScore", "Transcript", "apply_tracker", "bundled", "check", "compare",
-    "fit", "import_rasa", "import_sgd", "init", "json_schema", "load", "load_tracker", "optimize",
-    "population", "priorities", "read_logs", "recheck", "replay", "run", "score_tracker",
-    "simulate_logs", "train_tracker", "validate", "write_logs",
+    "InputError", "NamedAct", "Optimum", "Paths", "PopulationModel", "Report", "Result", "Run",
+    "Situation", "Study", "TrackerModel", "TrackerScore", "Transcript", "apply_tracker", "bundled",
+    "check", "compare", "fit", "import_rasa", "import_sgd", "init", "json_schema", "load",
+    "load_tracker", "optimize", "paths", "play", "population", "priorities", "read_logs", "recheck",
+    "replay", "report", "run", "score_tracker", "serve", "simulate_logs", "train_tracker",
+    "validate", "write_logs",
 ]  # fmt: skip
 
 

@@ -18,6 +18,7 @@ from dialogsim.domains.mistakes import InputError
 from dialogsim.domains.writing import write_files
 from dialogsim.engines.scheduler import Resources
 from dialogsim.point import Point
+from dialogsim.results.display import Displayed
 from dialogsim.results.files import OUTPUTS, stamped, to_json, to_study_file
 from dialogsim.results.metrics import Result
 from dialogsim.study import Study, vary
@@ -42,7 +43,7 @@ _USUAL_SPACE = {
 
 
 @dataclass(frozen=True, repr=False)
-class Optimum:
+class Optimum(Displayed):
     """What a search found. The results were measured on a seed that the search never used."""
 
     name: str

@@ -18,6 +18,7 @@ from dialogsim.domains.settings import FORMAT
 from dialogsim.domains.writing import Content, write_files
 from dialogsim.plugins.bots.log import BotLog, BotReport, TapedPoint
 from dialogsim.point import Point
+from dialogsim.results.display import Displayed
 from dialogsim.results.files import OUTPUTS, stamped, to_csv, to_json, to_parquet, to_study_file
 from dialogsim.results.metrics import Group, Result
 from dialogsim.results.transcript import Transcript
@@ -39,7 +40,7 @@ def files_of(records: bool, transcripts: Which | None) -> list[str]:
 
 
 @dataclass(frozen=True, repr=False)
-class Run:
+class Run(Displayed):
     """What a study gave: a result for each of its points, and what follows from them."""
 
     study: Study

@@ -10,7 +10,7 @@ from typing import Annotated, Literal
 import typer
 
 import dialogsim
-from dialogsim.cli import checking, importing_rasa, studying, terminal, tracking
+from dialogsim.cli import checking, importing_rasa, looking, studying, terminal, tracking
 from dialogsim.cli.options import (
     AsJson,
     Assignments,
@@ -58,6 +58,8 @@ def _options(
 for command in (studying.run, studying.optimize, studying.priorities, studying.population):
     app.command()(command)
 app.command()(checking.check)
+for viewer in (looking.report, looking.paths, looking.serve, looking.play):
+    app.command()(viewer)
 
 
 @app.command()

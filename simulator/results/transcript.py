@@ -15,6 +15,7 @@ from dialogsim.domains.domain import Domain
 from dialogsim.domains.intentions import Intention
 from dialogsim.domains.wording import fill
 from dialogsim.point import Point
+from dialogsim.results.display import Displayed
 
 _REMARKS = (Kind.NO_INPUT, Kind.NO_MATCH, Kind.EXPLAIN, Kind.REPHRASE)  # their value is the attempt
 
@@ -82,7 +83,7 @@ class NamedGoal:
 
 
 @dataclass(frozen=True)
-class Transcript:
+class Transcript(Displayed):
     """A whole call. Its last turn is the manager's farewell, a hang-up, or a prompt cut off."""
 
     index: int
