@@ -23,6 +23,7 @@ from dialogsim.domains.tables import Slot
 
 _GRADES = 64  # of chance
 _LEAST_CHANCES = (0.3, 0.1, 0.02)  # of an error, however rare it really is; one for each call
+_MOST_SHRINKS = 500  # calls in one round
 _CHANCE_AGAIN = 0.8
 _LATEST_START = 16  # turns
 
@@ -127,7 +128,7 @@ class Sampling:
     def play(self, data: st.DataObject) -> bool:
         """Whether the call breaks the hunted rule. It is kept here, as a bot may not repeat it."""
         self.shrinks += self.hunted is not None
-        if self.shrinks > 2 * self.samples:
+        if self.shrinks > _MOST_SHRINKS:
             raise _EnoughError
         call, allowed = self.call, self.allowed
         may_cancel = any(rule.tries_cancelling for rule in allowed)

@@ -76,7 +76,7 @@ def recheck(
     if not paths:
         raise InputError(f"{path}: has no counterexamples; save some with `check --out`")
     call = SteeredCall(loaded.only_point())
-    return Findings(loaded.name, {each.stem: _replay(call, each) for each in paths})
+    return Findings(loaded.name, {each.name: _replay(call, each) for each in paths})
 
 
 def _replay(call: SteeredCall, path: Path) -> Finding:
@@ -105,9 +105,9 @@ def _where_it_parts(saved: SavedCall, transcript: Transcript, mistakes: Mistakes
         return ""
     for number, (then, turn) in enumerate(zip(saved.turns, turns_in(transcript), strict=False)):
         now = SavedTurn(**turn)
-        if now.prompt != then.prompt or bool(now.meant) != bool(then.meant):
+        if now.prompt != then.prompt:
             return f", in which prompt {number + 1} has changed"
-        if now != then:
+        if then.meant and now != then:
             mistakes.at("turns", number).add(stale)
             break
     return ""

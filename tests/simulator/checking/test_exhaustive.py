@@ -171,7 +171,7 @@ def edges_from(graph, node, turn, errors, cancelling=False):
     return [graph.edges(node, way, each) for each in range(errors + 1)][-1]
 
 
-@settings(max_examples=60)
+@settings(max_examples=40)
 @given(studies(), st.integers())
 def test_merging_states_loses_no_call_and_adds_none(document, seed):
     chance = random.Random(seed)

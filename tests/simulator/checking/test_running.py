@@ -8,7 +8,7 @@ from pathlib import Path
 import pytest
 
 import dialogsim
-from dialogsim.plugins import ask, done, goodbye
+from dialogsim.plugins import ask, done, goodbye, inform
 from support.helpers import command, slots, write
 
 ONE_TRANSFER = {"scenarios": [{"tasks": ["transfer"]}]}
@@ -61,7 +61,7 @@ def test_an_invented_act_is_an_error_of_its_own():
 
 def never(condition, domain, errors=0, **study):
     properties = {"mine": {"never": condition, "errors": errors}}
-    return only({"domain": domain, "properties": properties, **study})
+    return only({"domain": domain, "properties": properties, **study}, samples=200)
 
 
 @pytest.mark.parametrize(
@@ -75,6 +75,36 @@ def never(condition, domain, errors=0, **study):
 def test_a_condition_tells_apart_the_values_that_it_names(condition, goal):
     finding = never(f"done(book) and {condition}", slots(2))
     assert finding.exhaustive and finding.counterexample.goals == [goal]
+
+
+@pytest.mark.parametrize(
+    ("condition", "errors"),
+    [
+        ("done(transfer) and not achieved(identify)", None),
+        ("asks(amount) and state != 'ask_amount'", None),
+        ("state == 'confirm' and confirms(to) and from == to", None),
+        ("asks(pin) and heard(pin)", 1),
+        ("said(yes) and heard(no)", 1),
+        ("said(amount) and not heard(amount)", 1),
+        ("achieved(transfer) and task(transfer) and turns == 3", 0),
+        ("achieved(transfer) and turns < 3", None),
+    ],
+)
+def test_what_a_condition_can_ask(condition, errors):
+    mine = {"properties": {"mine": {"never": condition}}}
+    finding = only(ONE_TRANSFER | {"extends": "banking"} | mine, only="mine")
+    assert finding.exhaustive and (None if finding.holds else finding.errors) == errors
+
+
+def test_a_search_task_is_searched_through_every_entry():
+    domain = {
+        "slots": {"food": ["thai", "greek", "fish"]},
+        "database": [{"name": "Lotus", "food": "thai"}, {"name": "Delos", "food": "greek"}],
+        "tasks": {"find": {"kind": "search", "slots": ["food"], "unmatched": {"food": 0.2}}},
+    }
+    findings = dialogsim.check({"domain": domain, "channel": {"wrong_value": 0.1}}).properties
+    assert all(each.holds and each.exhaustive and not each.bounds for each in findings.values())
+    assert never("food == 'fish'", domain).counterexample.goals == ["find(food=fish)"]
 
 
 def test_guards_constraints_and_confusions_tell_values_apart():
@@ -166,6 +196,34 @@ def test_what_can_only_be_sampled_is_never_called_proof(changes):
     finding = only(study, only="no_wrong_transaction", samples=20)
     assert finding.holds and not finding.exhaustive
     assert "no proof" in finding.verdict and "every" not in finding.verdict
+
+
+class Stammering:
+    def __init__(self, call):
+        self.call = call
+
+    def reply(self, prompt):
+        return [] if self.call.goes_wrong(0.1) else inform("a", self.call.goal.values["a"])
+
+
+class Crackling:
+    """It garbles the second utterance, if any."""
+
+    def __init__(self, call):
+        self.call, self.turns = call, 0
+
+    def carry(self, prompt, said):
+        self.turns += 1
+        if self.turns == 2 and said.values and self.call.goes_wrong(0.1):
+            return inform("a", self.call.wrong_value("a", said.values["a"]))
+        return said
+
+
+def test_a_caller_and_a_channel_of_your_own_are_searched():
+    study = {"domain": slots(1, 3), "users": [{"python": Stammering}]}
+    study |= {"channel": {"python": Crackling}, "manager": {"confirm": "none"}}
+    finding = only(study, only="no_wrong_transaction", errors=3, samples=1)
+    assert (finding.holds, finding.errors, finding.exhaustive) == (False, 2, True)
 
 
 def test_a_python_property_runs_only_when_trusted(here):
