@@ -35,6 +35,7 @@ _minds = st.just({"model": "bigram"}) | some_of(
     attention=limits,
     false_denial=small_chances,
     another=chances,
+    relents=chances,
     omits=st.just({"yes_or_no": 0.3}),
     needless=st.just({"yes_or_no": 0.3}),
     recovery=one_of("correct", "go-back", "start-over"),
