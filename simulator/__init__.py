@@ -27,8 +27,9 @@ if TYPE_CHECKING:
     from dialogsim.checking.saving import recheck
     from dialogsim.domains.mistakes import InputError
     from dialogsim.engines.mesa_engine import CallModel
-    from dialogsim.fitting.comparing import Comparison, compare
+    from dialogsim.fitting.comparing import Resemblance, compare
     from dialogsim.fitting.fitting import Fit, fit
+    from dialogsim.fitting.resampling import Robustness, resample
     from dialogsim.logs.calls import Call
     from dialogsim.logs.reading import read_logs
     from dialogsim.logs.simulated import simulate_logs
@@ -66,8 +67,9 @@ _HOMES = {
     "checking.saving": ("recheck",),
     "domains.mistakes": ("InputError",),
     "engines.mesa_engine": ("CallModel",),
-    "fitting.comparing": ("Comparison", "compare"),
+    "fitting.comparing": ("Resemblance", "compare"),
     "fitting.fitting": ("Fit", "fit"),
+    "fitting.resampling": ("Robustness", "resample"),
     "logs.calls": ("Call",),
     "logs.reading": ("read_logs",),
     "logs.simulated": ("simulate_logs",),
@@ -87,13 +89,13 @@ _HOMES = {
 }  # fmt: skip
 
 __all__ = [
-    "Belief", "Call", "CallModel", "Comparison", "Estimate", "Finding", "Findings", "Fit", "Group",
-    "InputError", "NamedAct", "Optimum", "Paths", "PopulationModel", "Report", "Result", "Run",
-    "Situation", "Study", "TrackerModel", "TrackerScore", "Transcript", "apply_tracker", "bundled",
-    "check", "compare", "fit", "import_rasa", "import_sgd", "init", "json_schema", "load",
-    "load_tracker", "optimize", "paths", "play", "population", "priorities", "read_logs", "recheck",
-    "replay", "report", "run", "score_tracker", "serve", "simulate_logs", "train_tracker",
-    "validate", "write_logs",
+    "Belief", "Call", "CallModel", "Estimate", "Finding", "Findings", "Fit", "Group", "InputError",
+    "NamedAct", "Optimum", "Paths", "PopulationModel", "Report", "Resemblance", "Result",
+    "Robustness", "Run", "Situation", "Study", "TrackerModel", "TrackerScore", "Transcript",
+    "apply_tracker", "bundled", "check", "compare", "fit", "import_rasa", "import_sgd", "init",
+    "json_schema", "load", "load_tracker", "optimize", "paths", "play", "population", "priorities",
+    "read_logs", "recheck", "replay", "report", "resample", "run", "score_tracker", "serve",
+    "simulate_logs", "train_tracker", "validate", "write_logs",
 ]  # fmt: skip
 
 

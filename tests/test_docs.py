@@ -43,7 +43,8 @@ def test_links(page):
     for target, anchor in re.findall(r"\]\(([^)#]*)#?([^)]*)\)", page.read_text("utf-8")):
         text = (page.parent / target if target else page).read_text("utf-8")
         headings = [
-            heading.lower().replace(" ", "-") for heading in re.findall(r"(?m)^#+ (.*)", text)
+            re.sub(r"[^\w -]", "", heading.lower()).replace(" ", "-")
+            for heading in re.findall(r"(?m)^#+ (.*)", text)
         ]
         assert not anchor or anchor in headings
 

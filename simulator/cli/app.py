@@ -10,7 +10,7 @@ from typing import Annotated, Literal
 import typer
 
 import dialogsim
-from dialogsim.cli import checking, importing_rasa, looking, studying, terminal, tracking
+from dialogsim.cli import checking, fitting, importing_rasa, looking, studying, terminal, tracking
 from dialogsim.cli.options import (
     AsJson,
     Assignments,
@@ -138,7 +138,8 @@ def sgd(
     list_written(dialogsim.import_sgd(schema, out, force))
 
 
-app.command()(tracking.log)
+for on_logs in (tracking.log, fitting.fit, fitting.compare, fitting.resample):
+    app.command()(on_logs)
 app.add_typer(tracking.track, name="track")
 importers.command()(importing_rasa.rasa)
 app.add_typer(importers, name="import")

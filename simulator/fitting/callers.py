@@ -10,16 +10,16 @@ from scipy import sparse
 
 from dialogsim.agents.users.searcher import Situation
 from dialogsim.domains.acts import Kind
-from dialogsim.fitting.alignment import NO_ACT, Aligner, Outcome
+from dialogsim.fitting.alignment import Aligner, Outcome
 from dialogsim.fitting.corpus import Corpus
-from dialogsim.fitting.counting import Ledger
+from dialogsim.fitting.counting import CLEARLY, Ledger, surprise
 from dialogsim.fitting.errors import ChannelWriter, fit_nbest
-from dialogsim.fitting.habits import Habits, Numbers, UserWriter
+from dialogsim.fitting.habits import Cell, Counts, Habits, Numbers, UserWriter
 from dialogsim.fitting.kinds import group_callers
-from dialogsim.fitting.scenes import Code, Script
-from dialogsim.fitting.understudy import Choice, Observation
+from dialogsim.fitting.understudy import Choice, Observation, Observed
 
 ROOM_TO_SCALE = 0.5  # above this chance, an error could not be as much likelier for some callers
+_ERRS = Cell("errs", "", "")
 
 
 class Callers:
@@ -29,11 +29,8 @@ class Callers:
         scalable = _errors_can_scale(self.outcomes)
         indexes: dict[Observation, int] = {}
         calls, seen = [], []
-        for call, (script, own) in enumerate(zip(corpus.scripts, corpus.observations, strict=True)):
-            for each in [
-                *own,
-                _whole_call(script, own[0], self.outcomes[call] if scalable else []),
-            ]:
+        for call, own in enumerate(corpus.observed):
+            for each in [*own.turns, _whole_call(own, self.outcomes[call] if scalable else [])]:
                 calls.append(call)
                 seen.append(indexes.setdefault(each, len(indexes)))
         self.habits = Habits(list(indexes), by_state)
@@ -52,28 +49,34 @@ class Callers:
     def users(self, times: Numbers, ledger: Ledger) -> list[dict[str, Any]]:
         """`times` says how often each call counts."""
         by_type = self.members[self.caller_of] * times[:, None]
-        count, everyone = by_type.shape[1], self.habits.estimate(times @ self.by_call)
-        names = ["caller"] if count == 1 else [f"type_{number + 1}" for number in range(count)]
+        everyone = self.habits.estimate(times @ self.by_call)
+        if by_type.shape[1] == 1:
+            writer = UserWriter(self.habits, self.corpus.domain, "users.caller", ledger)
+            return [{"name": "caller"} | writer.settings(times @ self.by_call, everyone)]
+        calls = {f"type_{number}": own for number, own in enumerate(by_type.T, 1)}
+        shares = ledger.shares(
+            "users.share", {name: float(own.sum()) for name, own in calls.items()}
+        )
         users = []
-        for name, calls in zip(names, by_type.T, strict=True):
-            weights = calls @ self.by_call
-            counts = everyone if count == 1 else self.habits.estimate(weights, everyone.chances)
-            user: dict[str, Any] = {"name": name}
-            if count > 1:
-                share = ledger.chance(f"users.{name}.share", calls.sum(), times.sum())
-                user |= {} if name == names[0] else {"share": share}
-                if (errs := self.habits.indexes.get(("errs", "", ""))) is not None:  # type: ignore[call-overload]
-                    user["error_scale"] = round(
-                        float(counts.chances[errs] / everyone.chances[errs]), 3
-                    )
+        for name, own in calls.items():
+            weights = own @ self.by_call
+            counts = self.habits.estimate(weights, everyone.chances)
             writer = UserWriter(self.habits, self.corpus.domain, f"users.{name}", ledger)
-            users.append(user | writer.settings(weights, counts))
-        if count > 1:
-            users[0] = {
-                "name": names[0],
-                "share": round(1 - sum(each["share"] for each in users[1:]), 12),
-            } | users[0]
+            scale = self.error_scale(counts, everyone)
+            users.append(
+                {"name": name, "share": shares[name]} | scale | writer.settings(weights, counts)
+            )
         return users
+
+    def error_scale(self, own: Counts, everyone: Counts) -> dict[str, float]:
+        if (at := self.habits.indexes.get(_ERRS)) is None:
+            return {}
+        differs = surprise(own.events[at], own.occasions[at], everyone.chances[at]) > CLEARLY / 4
+        return (
+            {"error_scale": round(float(own.chances[at] / everyone.chances[at]), 3)}
+            if differs
+            else {}
+        )
 
     def channel(self, times: Numbers, ledger: Ledger) -> dict[str, Any]:
         drawn = np.repeat(np.arange(len(times)), times.astype(int)).tolist()
@@ -82,17 +85,14 @@ class Callers:
         return channel | fit_nbest([self.corpus.scripts[call].call for call in drawn], ledger)
 
 
-def _whole_call(script: Script, like: Observation, outcomes: list[Outcome]) -> Observation:
-    """What belongs to no one turn: staying on the line, and being misheard."""
-    last = script.scenes[-1]
-    ended = Code(Kind.BYE) in (*last.meant, *last.heard) or script.call.closing
-    hung_up = script.call.ending == "hung_up" if script.call.ending else not ended
-    choices = [Choice("hang_up", "", False)] * len(script.scenes) + [
-        Choice("hang_up", "", True)
-    ] * hung_up
-    counted = [each for each in outcomes if each.meant != NO_ACT and each.before is None]
-    choices += sorted(Choice("errs", "", each.heard != each.meant) for each in counted)
-    return Observation(like.place, Situation.NOT_SEARCHING, Kind.HANG_UP, choices=tuple(choices))
+def _whole_call(observed: Observed, outcomes: list[Outcome]) -> Observation:
+    """What belongs to no one turn: staying on the line, and having values misheard."""
+    choices = [Choice("hang_up", "", False)] * observed.waits
+    choices += [Choice("hang_up", "", True)] * observed.gave_up
+    tries = [each for each in outcomes if each.meant.kind == Kind.INFORM and each.before is None]
+    choices += sorted(Choice(_ERRS.setting, "", each.heard != each.meant) for each in tries)
+    place = observed.turns[0].place
+    return Observation(place, Situation.NOT_SEARCHING, Kind.HANG_UP, choices=tuple(choices))
 
 
 def _errors_can_scale(outcomes: list[list[Outcome]]) -> bool:

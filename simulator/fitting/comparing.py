@@ -42,7 +42,7 @@ class Statistic(Pair):
 
 
 @dataclass(frozen=True)
-class Comparison:
+class Resemblance:
     calls: int
     dialogues: int
     statistics: dict[str, Statistic]
@@ -74,6 +74,15 @@ class Comparison:
             lines.append(f"the distributions of call lengths are {self.length_distance:.2f} apart")
         return lines
 
+    def length_at(self, side: str, share: float) -> int:
+        """The turns that this share of the `real` or the `simulated` calls do not exceed."""
+        reached = itertools.accumulate(getattr(pair, side) for pair in self.lengths.values())
+        return next(
+            turns
+            for turns, sum_so_far in zip(self.lengths, reached, strict=True)
+            if sum_so_far >= share - 1e-9
+        )
+
     def to_dict(self) -> dict[str, Any]:
         return {"format": 1} | dataclasses.asdict(self) | {"off": self.off}
 
@@ -86,7 +95,7 @@ def compare(
     split: str | None = None,
     dialogues: int = DIALOGUES,
     bigram: Source | Study | None = None,
-) -> Comparison:
+) -> Resemblance:
     """Set a study's calls beside logged ones.
 
     `bigram` is a study to judge the likelihood against. By default it is the one that `fit` wrote.
@@ -111,7 +120,7 @@ def compare(
     turns = [
         sum(length * count for length, count in side.lengths.items()) for side in (real, simulated)
     ]
-    return Comparison(
+    return Resemblance(
         calls=real.calls,
         dialogues=simulated.calls,
         statistics={name: _statistic(name, real, simulated) for name in STATISTICS},
@@ -131,7 +140,8 @@ def _statistic(name: str, real: Statistics, simulated: Statistics) -> Statistic:
     seen, made = real.estimate(name), simulated.estimate(name).mean
     is_off = False
     if seen.mean is not None and made is not None:
-        is_off = abs(made - seen.mean) > max(CLOSE * seen.mean, CLOSE_RATE * (name in RATES))
+        close = max(CLOSE * seen.mean, CLOSE_RATE * (name in RATES), seen.margin or 0)
+        is_off = abs(made - seen.mean) > close
     return Statistic(seen.mean, made, is_off, seen.low, seen.high)
 
 

@@ -9,7 +9,7 @@ from typing import Any
 from dialogsim.domains.mistakes import InputError
 from dialogsim.fitting.intents import with_tasks
 from dialogsim.fitting.scenes import Translator, places_of
-from dialogsim.fitting.understudy import Observation, Understudy
+from dialogsim.fitting.understudy import Observed, Understudy
 from dialogsim.logs.calls import Call
 from dialogsim.study import load
 
@@ -34,11 +34,6 @@ class Corpus:
         self.places = places_of(self.scripts, self.domain)
 
     @functools.cached_property
-    def observations(self) -> list[list[Observation]]:
-        """By call. Equal ones are one object."""
+    def observed(self) -> list[Observed]:
         understudy = Understudy(self.plain, self.translator, self.places)
-        known: dict[Observation, Observation] = {}
-        return [
-            [known.setdefault(each, each) for each in understudy.observe(script)]
-            for script in self.scripts
-        ]
+        return [understudy.observe(script) for script in self.scripts]

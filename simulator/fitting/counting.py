@@ -62,10 +62,10 @@ class Ledger:
 
 
 def rounded(chance: float) -> float:
-    """To three digits of whichever is smaller, the chance or its opposite."""
+    """To about as many digits as logs can tell."""
     if chance > 0.9:
         return round(1 - float(f"{1 - chance:.2g}"), 12)
-    return float(f"{chance:.3g}")
+    return float(f"{chance:.3g}" if chance > 0.001 else f"{chance:.1g}")
 
 
 def surprise(count: float, out_of: float, chance: float) -> float:

@@ -4,12 +4,13 @@ from __future__ import annotations
 
 from collections import Counter
 from collections.abc import Iterator
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 from dialogsim.agents.managers.flow import Flow
 from dialogsim.agents.managers.flow_building import guard_vocabulary
 from dialogsim.domains.acts import NONE, Acts, Kind
 from dialogsim.domains.condition_parser import Term
+from dialogsim.domains.tables import TaskKind
 from dialogsim.fitting.scenes import (
     UNLISTED,
     Code,
@@ -23,7 +24,8 @@ from dialogsim.fitting.scenes import (
 )
 from dialogsim.point import Point
 
-COMMIT, AFTER_COMMIT, GOODBYE, HAND_OVER = "carry_out", "carried_out", "hang_up", "hand_over"
+GOODBYE, HAND_OVER = "hang_up", "hand_over"
+COMMITS = {"carry_out": "carried_out", "check_identity": "identity_checked"}  # and the states after
 OUTCOMES = (Kind.DONE, Kind.REJECTED, Kind.IMPOSSIBLE, Kind.UNAVAILABLE)
 _LINES_OWN = (Kind.NO_INPUT, Kind.NO_MATCH, Kind.REPHRASE)
 _QUOTES = (Kind.CONFIRM, Kind.ECHO, Kind.NOT_FOUND)
@@ -58,6 +60,7 @@ class Shadow:
                     self.terms[f"{function}({name})"] = term
         self.uptake: Counter[tuple[str, bool]] = Counter()  # of values: whether each was overlooked
         self.mentions: Counter[tuple[str, bool]] = Counter()  # of slots that nobody asked about
+        self.detours: dict[str, dict[str, Any]] = {}  # transitions of states that only forget
         self.outcomes: Counter[Kind] = Counter()
 
     def decisions(self, script: Script) -> Iterator[Decision]:
@@ -80,11 +83,38 @@ class Shadow:
             state, mumbled = self.places[scene.question].name, command == Kind.MUMBLE
             for code in news:
                 if code.kind in OUTCOMES:
-                    yield Decision(state, mumbled, self.facts(), COMMIT)
+                    identifies = form.tasks[code.subject].kind == TaskKind.IDENTIFICATION
+                    commit = list(COMMITS)[identifies]
+                    yield Decision(state, mumbled, self.facts(), commit)
                     self.commit(code)
-                    state, mumbled = AFTER_COMMIT, False
+                    state, mumbled = COMMITS[commit], False
             if target and not left_to_the_line:
-                yield Decision(state, mumbled, self.facts(), target)
+                facts = self.facts()
+                yield Decision(state, mumbled, facts, self.by_way_of_forgetting(target, later))
+
+    def by_way_of_forgetting(self, target: str, later: list[Scene]) -> str:
+        """A system that asks for a value it had has dropped it, and perhaps others."""
+        form = self.form
+        known = [slot for slot in form.task.slots if form.beliefs[slot.index].value != NONE]
+        if not later or all(Code(Kind.ASK, slot.index) not in later[0].asked for slot in known):
+            return target
+        dropped = [slot for slot in known if self.next_shown(slot.index, later) == NONE]
+        for slot in dropped:
+            form.beliefs[slot.index].forget()
+        name = "_".join(["forget", *(slot.name for slot in dropped), "and", target])
+        self.detours[name] = {"do": [f"forget({slot.name})" for slot in dropped], "to": target}
+        return name
+
+    def next_shown(self, slot: int, later: list[Scene]) -> int | None:
+        """What the next prompt to reveal the slot shows, unless it has cause to change first."""
+        for scene in later:
+            if any(code.kind in OUTCOMES for code in scene.news):
+                return None
+            if (shown := self.revealed(slot, scene)) is not None:
+                return shown
+            if any(code.intention == (Kind.INFORM, slot) for code in scene.heard):
+                return None
+        return None
 
     def enter(self, scene: Scene) -> None:
         form = self.form
@@ -122,9 +152,7 @@ class Shadow:
 
     def take_in(self, scene: Scene, later: list[Scene]) -> Codes:
         form = self.form
-        understood = tuple(
-            code for code in scene.heard if not self.is_overlooked(code, scene, later)
-        )
+        understood = tuple(code for code in scene.heard if not self.is_overlooked(code, later))
         understood = understood or (Code(Kind.MUMBLE),)
         self.flow.said = understood[0].kind
         if understood[0].kind >= Kind.SILENCE and not has_no_words(understood):
@@ -137,22 +165,20 @@ class Shadow:
         self.flow.said = form.answer if understood[0].kind < Kind.SILENCE else understood[0].kind
         return understood
 
-    def is_overlooked(self, code: Code, scene: Scene, later: list[Scene]) -> bool:
-        """Whether the next prompt to show the slot shows that a new value was not taken."""
+    def is_overlooked(self, code: Code, later: list[Scene]) -> bool:
         if code.kind != Kind.INFORM or code.subject not in self.form.task.slot_indexes:
             return False
-        old, overlooked = self.form.beliefs[code.subject].value, False
+        old = self.form.beliefs[code.subject].value
         if code.value in (old, UNLISTED):
             return False
-        for each in later:
-            shown = self.revealed(code.subject, each)
-            if (
-                shown is not None
-                or each.news
-                or any(other.intention == code.intention for other in each.heard)
-            ):
-                overlooked = shown in (old, NONE) and not each.news and self.form.task.index != NONE
-                break
+        # One of several that are dropped together was taken in, and then thrown out.
+        shown = self.next_shown(code.subject, later)
+        others = [slot for slot in self.form.task.slot_indexes if slot != code.subject]
+        purged = any(
+            self.form.beliefs[slot].value != NONE and self.next_shown(slot, later) == NONE
+            for slot in others
+        )
+        overlooked = shown == old and not (shown == NONE and purged)
         self.uptake["first" if old == NONE else "change", overlooked] += 1
         return overlooked
 
@@ -164,8 +190,11 @@ class Shadow:
             form.move_on()
         elif code.kind == Kind.UNAVAILABLE:
             form.abandon()
-        else:
+        elif code.kind == Kind.REJECTED:
             form.forget_all()
+        elif (broken := form.broken_constraint()) != NONE:
+            for slot in form.task.constraints[broken].slots:
+                form.beliefs[slot].forget()
         form.outcome = code.kind
 
     def facts(self) -> tuple[float, ...]:

@@ -8,11 +8,10 @@ import os
 from collections import Counter
 from dataclasses import astuple, dataclass, fields
 from pathlib import Path
-from typing import Any
+from typing import Any, ClassVar
 
 import numpy as np
 
-from dialogsim.configs.overrides import merge
 from dialogsim.configs.sources import Source
 from dialogsim.domains.acts import Kind
 from dialogsim.domains.databases import read_database
@@ -30,7 +29,7 @@ from dialogsim.fitting.frames import fit_frame
 from dialogsim.fitting.inference import infer_domain
 from dialogsim.fitting.intents import ONLY_TASK, SEARCH, is_search, with_tasks
 from dialogsim.fitting.kinds import MOST_TYPES
-from dialogsim.fitting.priors import fit_priors
+from dialogsim.fitting.priors import fit_priors, with_priors
 from dialogsim.logs.reading import Logs, calls_in, without_gc
 from dialogsim.study import load
 
@@ -60,6 +59,8 @@ class Fit:
     commonest_unexplained: dict[str, int]
     type_gains: list[float]
     """What two types of caller, three and so on add to the held-out log-likelihood of a turn."""
+
+    file_names: ClassVar[tuple[str, ...]] = FILES
 
     def save(self, folder: File, replace: bool = False) -> list[Path]:
         study = {"format": 1, "name": "fitted"} | self.study | {"domain": "domain.yaml"}
@@ -156,8 +157,8 @@ def _fit(corpus: Corpus, types: int, unlabelled: int) -> Fit:
         }
     unexplained = Counter(
         " ".join(sorted({act.kind for act in scene.turn.meant or ()}))
-        for script, own in zip(scripts, corpus.observations, strict=True)
-        for scene, seen in zip(script.scenes, own, strict=True)
+        for script, own in zip(scripts, corpus.observed, strict=True)
+        for scene, seen in zip(script.scenes, own.turns, strict=True)
         if not seen.is_explained
     )
     turns = sum(len(script.scenes) for script in scripts)
@@ -174,21 +175,6 @@ def _fit(corpus: Corpus, types: int, unlabelled: int) -> Fit:
         commonest_unexplained=dict(unexplained.most_common(5)),
         type_gains=gains,
     )
-
-
-def with_priors(domain: Document, priors: Document) -> Document:
-    """Each of a slot's or a task's settings is replaced whole."""
-    changed = domain | {key: each for key, each in priors.items() if key not in ("slots", "tasks")}
-    for section in ("slots", "tasks"):
-        changed[section] = own = dict(domain.get(section) or {})
-        for name, settings in priors[section].items():
-            before = own.get(name) if isinstance(own.get(name), dict) else {}
-            own[name] = {
-                key: each
-                for key, each in merge(merge(before, dict.fromkeys(settings)), settings).items()
-                if each is not None
-            }
-    return changed
 
 
 def _with_groups(corpus: Corpus) -> Document:

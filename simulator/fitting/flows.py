@@ -13,7 +13,7 @@ from dialogsim.domains.acts import Kind
 from dialogsim.domains.domain import Domain
 from dialogsim.domains.graphs import reached_from
 from dialogsim.fitting.counting import CLEARLY, Ledger, surprise
-from dialogsim.fitting.decisions import AFTER_COMMIT, COMMIT, GOODBYE, HAND_OVER, Decision, Shadow
+from dialogsim.fitting.decisions import COMMITS, GOODBYE, HAND_OVER, Decision, Shadow
 from dialogsim.fitting.scenes import Place, Question, Script
 
 FEWEST_DECISIONS = 15  # for a state to have transitions of its own
@@ -50,21 +50,15 @@ def fit_flow(
         )
         states[place.name] = _state(question, place, domain) | {"next": ways}
     answered = Counter(
-        {each: count for each, count in decisions.items() if each.state != AFTER_COMMIT}
+        {each: count for each, count in decisions.items() if each.state not in COMMITS.values()}
     )
-    after = by_state[AFTER_COMMIT, False]
-    routed = any(state["next"][-1]["to"] == ROUTE for state in states.values())
-    states |= {
-        ROUTE: {
-            "next": writer.ways(ROUTE, answered, []) if answered and routed else [{"to": GOODBYE}]
-        },
-        COMMIT: {"next": [{"do": "commit", "to": AFTER_COMMIT}]},
-        AFTER_COMMIT: {
-            "next": writer.ways(AFTER_COMMIT, after, []) if after else [{"to": GOODBYE}]
-        },
-        GOODBYE: {"end": "goodbye"},
-        HAND_OVER: {"end": "failure"},
-    }
+    if any(state["next"][-1]["to"] == ROUTE for state in states.values()):
+        states[ROUTE] = {"next": writer.ways(ROUTE, answered, [])}
+    for commit, after in COMMITS.items():
+        states[commit] = {"next": [{"do": "commit", "to": after}]}
+        states[after] = {"next": writer.ways(after, by_state[after, False], [])}
+    states |= {name: {"next": [way]} for name, way in shadow.detours.items()}
+    states |= {GOODBYE: {"end": "goodbye"}, HAND_OVER: {"end": "failure"}}
     home = [
         place.name for question, place in shadow.places.items() if question.texts == ("ask_task",)
     ]
@@ -141,6 +135,8 @@ class _FlowWriter:
     ) -> list[dict[str, Any]]:
         from sklearn.tree import DecisionTreeClassifier
 
+        if not decisions:
+            return [{"to": GOODBYE}]
         tree = DecisionTreeClassifier(
             criterion="entropy",
             max_leaf_nodes=self.most,

@@ -19,6 +19,7 @@ Numbers = NDArray[np.float64]
 
 BACK_OFF = 5.0  # occasions that a wider estimate counts for in a narrower one
 ROUNDS = 60
+_NOT_SETTINGS = ("gives all", "gives one", "errs")
 _BY_PLACE = ("choices", "omits", "needless", "confused")
 
 
@@ -133,7 +134,7 @@ class UserWriter:
             groups[cell[:2]].append(index)
         within: dict[str, dict[str, Any]] = defaultdict(dict)
         for (setting, subject), indexes in sorted(groups.items()):
-            if not setting.startswith("gives") and setting != "errs":
+            if setting not in _NOT_SETTINGS and counts.occasions[indexes].sum() >= 1:
                 for place, *figures in self.backed_off(indexes, counts):
                     path = f"{self.path}.in.{place}" if place else self.path
                     self.write(within[place] if place else user, path, setting, subject, *figures)
@@ -148,7 +149,9 @@ class UserWriter:
         def pooled(members: list[int]) -> tuple[float, float, float]:
             total = sum(occasions[at] for at in members)
             mean = sum(chances[at] * (occasions[at] + 1e-9) for at in members)
-            return mean / (total + 1e-9 * len(members)), sum(events[at] for at in members), total
+            least = UNSEEN / (counts.occasions[indexes].sum() + 2 * UNSEEN)
+            mean = min(max(mean / (total + 1e-9 * len(members)), least), 1 - least)
+            return float(mean), sum(events[at] for at in members), total
 
         rest, apart = list(indexes), []
         while len(rest) > 1:

@@ -29,6 +29,8 @@ def infer_domain(calls: list[Call], database: Entries) -> dict[str, Any]:
             tasks[name] |= {"kind": "search", "offers": name_slot, "details": known}
         elif slots and _identifies(name, calls):
             tasks[name]["kind"] = "identification"
+        elif _does_no_harm(name, calls):
+            tasks[name]["kind"] = "enquiry"
     for first, second in _combined(calls):
         if first in tasks and second in tasks:
             tasks[first].setdefault("together_with", []).append(second)
@@ -76,6 +78,17 @@ def _identifies(name: str, calls: list[Call]) -> bool:
         all(call.tasks[0].name == name for call in calls if call.tasks)
         and any(task.name != name for call in calls for task in call.tasks)
         and not any(asked_for in (turn.meant or ()) for call in calls for turn in call.turns)
+    )
+
+
+def _does_no_harm(name: str, calls: list[Call]) -> bool:
+    """Whether calls succeed though it is done more often than it is wanted."""
+    done = NamedAct("done", name)
+    return any(
+        sum(prompt.count(done) for prompt in (*(turn.prompt for turn in call.turns), call.closing))
+        > sum(task.name == name for task in call.tasks)
+        for call in calls
+        if call.success
     )
 
 

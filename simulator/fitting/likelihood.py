@@ -47,9 +47,9 @@ def likelihood_of(point: Point, corpus: Corpus) -> Likelihood:
     ]
     vocabulary = len(corpus.translator.sayable) + len(Kind) // 2
     total, turns, unexplained = 0.0, 0, 0
-    for script, observations in zip(corpus.scripts, corpus.observations, strict=True):
+    for script, observed in zip(corpus.scripts, corpus.observed, strict=True):
         logs = [0.0] * len(models)
-        for scene, seen in zip(script.scenes, observations, strict=True):
+        for scene, seen in zip(script.scenes, observed.turns, strict=True):
             said = tuple(code.intention for code in scene.meant) if scene.is_whole else None
             chances = [model.chance(seen, said) for model in models]
             floor = ANYTHING * _by_chance(scene, vocabulary)

@@ -7,6 +7,7 @@ from typing import Any, NamedTuple
 from dialogsim.domains.acts import NONE, Acts, Kind
 from dialogsim.domains.catalogue import DONT_CARE
 from dialogsim.domains.domain import Domain
+from dialogsim.domains.mistakes import spelling
 from dialogsim.domains.schema import MOST_TASKS_PER_CALL
 from dialogsim.domains.tables import Slot, Task
 from dialogsim.fitting.counting import CLEARLY, UNSEEN, Ledger, rounded, surprise
@@ -47,6 +48,26 @@ def fit_priors(calls: list[Call], domain: Domain, ledger: Ledger) -> dict[str, A
         if own:
             _fit_search(task, own, domain, changes, ledger)
     return changes
+
+
+def with_priors(domain: dict[str, Any], priors: dict[str, Any]) -> dict[str, Any]:
+    """Each setting is replaced whole, and one that is None is removed."""
+
+    def replaced(before: Any, settings: dict[str, Any]) -> dict[str, Any]:
+        kept = (
+            {spelling(key): each for key, each in before.items()}
+            if isinstance(before, dict)
+            else {}
+        )
+        return {key: each for key, each in (kept | settings).items() if each is not None}
+
+    changed = replaced(domain, priors)
+    for section in ("slots", "tasks"):
+        own = domain.get(section) or {}
+        changed[section] = own | {
+            name: replaced(own.get(name), each) for name, each in priors[section].items()
+        }
+    return changed
 
 
 def _weights(calls: list[Call], domain: Domain, ledger: Ledger) -> dict[str, Any]:

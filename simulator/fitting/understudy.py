@@ -6,6 +6,7 @@ knowing only the caller's task and the past.
 
 from __future__ import annotations
 
+import itertools
 from typing import NamedTuple
 
 from dialogsim.agents.goals import Goal, Goals, Urge
@@ -59,6 +60,12 @@ class Observation(NamedTuple):
     portion: tuple[int, int] | None = None  # slots given, of several that were asked for
 
 
+class Observed(NamedTuple):
+    turns: list[Observation]
+    waits: int  # turns in which it still wanted something
+    gave_up: bool  # by hanging up
+
+
 class Understudy:
     def __init__(self, plain: Point, translator: Translator, places: dict[Question, Place]) -> None:
         """`plain` is a study of the domain with every setting left out."""
@@ -69,15 +76,23 @@ class Understudy:
         self.user, self.speaker, self.goals = user, user.speaker, dialogue.goals
         self.states = {place: State(place.name, 0, place.syntax) for place in places.values()}
 
-    def observe(self, script: Script) -> list[Observation]:
+    def observe(self, script: Script) -> Observed:
+        judge, prompt = self.dialogue.judge, self.dialogue.prompt
         self.begin(script)
-        observations = []
+        observations, waits = [], 0
         for scene in script.scenes:
             self.put(scene)
-            self.dialogue.judge.hear_prompt(self.dialogue.prompt)
+            judge.hear_prompt(prompt)
+            waits += self.goals.current.exists()
             observations.append(self.answer(scene))
-            self.dialogue.judge.hear_reply(self.dialogue.said)
-        return observations
+            judge.hear_reply(self.dialogue.said)
+        prompt.clear_question()
+        prompt.news = self.news(script.closing)
+        judge.hear_prompt(prompt)
+        last, call = script.scenes[-1], script.call
+        took_leave = Code(Kind.BYE) in (*last.meant, *last.heard) or bool(call.closing)
+        hung_up = call.ending == "hung_up" if call.ending else not took_leave
+        return Observed(observations, waits, hung_up and judge.wants_more())
 
     def begin(self, script: Script) -> None:
         goals, domain = self.goals, self.domain
@@ -112,7 +127,7 @@ class Understudy:
         prompt = self.dialogue.prompt
         prompt.clear_question()
         prompt.state, prompt.task = self.states[self.places[scene.question]], scene.question.task
-        prompt.news = _acts([each for code in scene.news for each in self.news(code, scene.news)])
+        prompt.news = self.news(scene.news)
         prompt.asks = _acts([code for code in scene.asked if code.kind == Kind.ASK])
         prompt.checks = _acts(
             [code for code in scene.asked if Kind.CONFIRM <= code.kind <= Kind.ECHO]
@@ -124,23 +139,27 @@ class Understudy:
         if not scene.asked:
             prompt.lead.become(Kind[scene.question.texts[0].upper()], NONE, NONE)
 
-    def news(self, code: Code, news: Codes) -> list[Code]:
+    def news(self, news: Codes) -> Acts:
         """The judge expects a result for each slot. One that was not logged is taken as right."""
-        if code.kind != Kind.DONE:
-            return [] if code.kind == Kind.RESULT else [code]
-        task = self.translator.tasks[code.subject]
-        start = next(at for at, each in enumerate(news) if each is code) + 1
-        told = {
-            each.subject: each.value
-            for each in reversed(news[start : start + len(task.slots)])
-            if each.kind == Kind.RESULT
-        }
-        truth = self.goals.for_task(task).details
-        slots = [] if task.is_search() else task.slot_indexes
-        return [
-            code,
-            *(Code(Kind.RESULT, slot, told.get(slot, truth[slot].value)) for slot in slots),
-        ]
+        codes = []
+        for position, code in enumerate(news):
+            codes += [code] * (code.kind != Kind.RESULT)
+            if (
+                code.kind == Kind.DONE
+                and not (task := self.translator.tasks[code.subject]).is_search()
+            ):
+                results = itertools.takewhile(
+                    lambda each: each.kind == Kind.RESULT, news[position + 1 :]
+                )
+                told, truth = (
+                    {each.subject: each for each in results},
+                    self.goals.for_task(task).details,
+                )
+                codes += [
+                    told.get(slot, Code(Kind.RESULT, slot, truth[slot].value))
+                    for slot in task.slot_indexes
+                ]
+        return _acts(codes)
 
     def answer(self, scene: Scene) -> Observation:
         user, prompt, meant = self.user, self.dialogue.prompt, scene.meant

@@ -4,12 +4,15 @@ from collections.abc import Iterator, Mapping
 from typing import Any
 
 from dialogsim.configs.sources import Source
-from dialogsim.engines.choice import choose_engine
+from dialogsim.engines.choice import EngineName, choose_engine
 from dialogsim.logs.calls import Call, Hypothesis, Task, Turn
+from dialogsim.plugins.plugging import needs_python
 from dialogsim.point import Point
 from dialogsim.results import transcript
 from dialogsim.results.transcript import Transcript, transcribe
 from dialogsim.study import Study, load
+
+WORTH_COMPILING = 1_000
 
 
 def simulate_logs(
@@ -26,8 +29,11 @@ def simulate_logs(
 
 def simulated_calls(point: Point, dialogues: int) -> Iterator[Call]:
     """The same calls that `run` counts."""
-    # Python steps through a call faster than the compiled engine's state can be read back.
-    engine = choose_engine("mesa", dialogues).for_point(point)
+    # Read back turn by turn, the compiled engine is only some times faster, so it pays later.
+    wanted: EngineName = (
+        "mesa" if needs_python(point) or dialogues < WORTH_COMPILING else "compiled"
+    )
+    engine = choose_engine(wanted, dialogues, [point]).for_point(point)
     for index in range(dialogues):
         yield from_transcript(transcribe(point, index, engine.turns(index)))
 

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import functools
 import json
 from collections.abc import Iterable
 from dataclasses import dataclass, field
@@ -17,6 +18,7 @@ from dialogsim.domains.wording import fill
 from dialogsim.point import Point
 from dialogsim.results.display import Displayed
 
+REMEMBERED = 20_000  # utterances
 _REMARKS = (Kind.NO_INPUT, Kind.NO_MATCH, Kind.EXPLAIN, Kind.REPHRASE)  # their value is the attempt
 
 
@@ -99,7 +101,7 @@ class Transcript(Displayed):
 
 def transcribe(point: Point, index: int, steps: Iterable[Dialogue]) -> Transcript:
     channel = point.settings.channel
-    namer = Namer(point.domain, bool(channel.nbest or channel.python))
+    namer = _namer(point.domain, bool(channel.nbest or channel.python))
     turns = []
     for dialogue in steps:
         turns.append(namer.turn(dialogue))
@@ -122,6 +124,7 @@ def transcribe(point: Point, index: int, steps: Iterable[Dialogue]) -> Transcrip
 class Namer:
     def __init__(self, domain: Domain, has_scores: bool = False) -> None:
         self.domain, self.has_scores = domain, has_scores
+        self.worded = functools.lru_cache(REMEMBERED)(self._worded)
 
     def goal(self, goal: Goal) -> NamedGoal:
         values = {
@@ -161,6 +164,11 @@ class Namer:
         return Utterance([*news.acts, *question.acts, *keypad.acts], words)
 
     def utterance(self, acts: list[Act]) -> Utterance:
+        known = self.worded(tuple([(act.kind, act.subject, act.value) for act in acts]))
+        return Utterance(list(known.acts), known.words)
+
+    def _worded(self, codes: tuple[tuple[Kind, int, int], ...]) -> Utterance:
+        acts = [Act(*code) for code in codes]
         named = [self.act(act) for act in acts]
         everywhere = _values(named)
         sentences = []
@@ -184,6 +192,9 @@ class Namer:
         if act.value == NONE:
             return NamedAct(kind, subject)
         return NamedAct(kind, subject, self.domain.slots[subject].values.text(act.value))
+
+
+_namer = functools.lru_cache(4)(Namer)
 
 
 def _times(watch: Stopwatch) -> Times | None:

@@ -9,9 +9,9 @@ from hypothesis import given
 import dialogsim
 from dialogsim.engines.choice import choose_engine
 from dialogsim.results.transcript import NamedAct, transcribe
+from dialogsim.testing.strategies import studies
 from support.grammar import fits
 from support.helpers import SHOP, command
-from support.studies import studies
 
 CALLS = 25
 ENDINGS = {"completed", "hung_up", "operator", "dialogue_failure", "backend_failure", "turn_limit"}

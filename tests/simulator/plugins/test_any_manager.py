@@ -6,7 +6,7 @@ import dialogsim
 from dialogsim.domains.acts import ABOUT_A_SLOT, ABOUT_A_TASK, Kind
 from dialogsim.plugins import act
 from dialogsim.plugins.codec import TAKES_A_VALUE, manager_kinds, name_slots
-from support.studies import studies
+from dialogsim.testing.strategies import studies
 
 
 def babbler(domain):
