@@ -131,8 +131,9 @@ class Trail:
                 is_detailed = self.requests or self.phase == Phase.DETAILED
                 self.settle(Phase.DETAILED if is_detailed else Phase.OFFERED)
             elif act.kind == Kind.NOT_FOUND:
-                self.phase = Phase.FILLING
                 self.refuse()
+                if act.subject != NONE:  # a log may name a slot that no caller wanted
+                    self.hold(self.attend(act.subject), NONE)
         for act in prompt.checks.all():
             unit = self.attend(act.subject)
             self.hold(unit, act.value)

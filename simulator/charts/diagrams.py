@@ -137,7 +137,9 @@ def _draw_moves(axes: Axes, paths: Paths, rows: dict[int, int]) -> None:
             )
         )
         tip = side * (edge + 0.018), last - 0.12 * side
-        axes.plot(*tip, marker="<" if side > 0 else ">", ms=6.5, mew=0, color=colour, zorder=5)
+        axes.plot(
+            *tip, marker="<" if side > 0 else ">", ms=6 + 5 * weight, mew=0, color=colour, zorder=5
+        )
         x = side * (edge + reach)
         is_clear = all(abs(x - at) > 0.11 or abs(middle - row) > 0.45 for at, row in labelled)
         if rank < MOST_LABELLED and share >= 0.01 and is_clear:

@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Callable, Mapping, Sequence
 from typing import TypeVar
 
 import numpy as np
@@ -37,7 +37,7 @@ def distribution_chart(groups: Result | Mapping[str, Distributed]) -> Chart:
     """Turns and efficiency, for a result's types of caller, or for any results by name."""
     named: Mapping[str, Distributed]
     if isinstance(groups, Result):
-        users = largest(groups.by_user, MOST_OUTLINES)
+        users = _first(groups.by_user, MOST_OUTLINES, lambda group: -group.dialogues)
         named = {"all calls": groups, **(users if len(users) > 1 else {})}
     else:
         named = groups
@@ -83,7 +83,8 @@ def group_chart(
     if isinstance(groups, Result):
         named["all calls"] = groups
         for kind, own in groups.breakdowns().items():
-            shown = largest(own, MOST_ROWS // 3)
+            shown = _first(own, MOST_ROWS // 2, lambda group: group.metrics["success"].mean or 0)
+            title += f" ({kind}: the {len(shown)} that fare worst)" * (len(own) > MOST_ROWS // 2)
             named |= {f"{kind.split()[-1]}: {name}": group for name, group in shown.items()}
     else:
         named = dict(list(groups.items())[:MOST_ROWS])
@@ -92,7 +93,7 @@ def group_chart(
     for axes, metric in zip(grid, metrics, strict=True):
         estimates = [group.metrics.get(metric, Estimate()) for group in named.values()]
         for row, estimate in enumerate(estimates):
-            draw_estimate(axes, row, estimate, style.BLUE if row else style.INK)
+            _draw_estimate(axes, row, estimate, style.BLUE if row else style.INK)
         axes.set_title(label(metric))
         axes.grid()
         axes.margins(x=0.12)
@@ -102,14 +103,17 @@ def group_chart(
     return chart
 
 
-def draw_estimate(axes: Axes, row: float, estimate: Estimate, colour: str) -> None:
+def _draw_estimate(axes: Axes, row: float, estimate: Estimate, colour: str) -> None:
     if estimate.low is not None and estimate.high is not None:
         axes.plot([estimate.low, estimate.high], [row, row], color=colour, lw=1.6)
     if estimate.mean is not None:
         axes.plot(estimate.mean, row, "o", color=colour, ms=5.5)
 
 
-def largest(groups: Mapping[str, Sized], most: int) -> dict[str, Sized]:
-    """In their own order, and none without calls."""
-    kept = sorted(groups, key=lambda name: -groups[name].dialogues)[:most]
-    return {name: each for name, each in groups.items() if name in kept and each.dialogues}
+def _first(
+    groups: Mapping[str, Sized], most: int, rank: Callable[[Group], float]
+) -> dict[str, Sized]:
+    """Of those with calls, and in their own order."""
+    called = [name for name in groups if groups[name].dialogues]
+    kept = sorted(called, key=lambda name: rank(groups[name]))[:most]
+    return {name: groups[name] for name in called if name in kept}

@@ -7,6 +7,7 @@ the slots, and not with their combinations.
 
 from __future__ import annotations
 
+import itertools
 from collections import Counter, defaultdict
 from dataclasses import dataclass, field
 from typing import NamedTuple
@@ -15,12 +16,12 @@ from dialogsim.agents.trail import MOST_NAMED_UNITS, TASK, VERIFIED, Mark, Phase
 from dialogsim.charts.style import short
 from dialogsim.charts.traffic import START, Outcome, Outline, Paths
 
-MOST_ROWS = 40  # beyond which levels are not split, and those that no call reached are left out
-MOST_TASKS = 6
+MOST_ROWS = 40  # beyond which rare tasks share a row, and levels are not split
 MOST_GROUPS = 3  # at one level
 FEWEST_VISITS = 5
 COMMON = 0.05  # visits for each call, that earn a group its row
 RAREST = 0.0005  # the share of the calls that a row or a line needs
+MOSTLY = 0.7
 NEARLY_ALL = 0.85
 LONGEST_LABEL = 34
 
@@ -68,9 +69,11 @@ def rows_of(paths: Paths) -> list[Row]:
     ranked = sorted(
         {*usual, *by_task}, key=lambda task: (task not in usual, -by_task[task].total())
     )
+    heights = itertools.accumulate(2 * len(paths.tasks[task].slots) + 1 for task in ranked)
+    shown = max(sum(height <= MOST_ROWS for height in heights), 1)
     ladders = [
         _Ladder(task, paths.tasks[task], by_task[task], skipped)
-        for task in sorted(ranked[:MOST_TASKS], key=lambda at: (paths.tasks[at].on_a_menu, at))
+        for task in sorted(ranked[:shown], key=lambda at: (paths.tasks[at].on_a_menu, at))
     ]
     sizes: dict[int | None, int] = {ladder.task: ladder.size for ladder in ladders}
     rows = [
@@ -84,15 +87,16 @@ def rows_of(paths: Paths) -> list[Row]:
         if sum(map(visits.get, row.places)) >= RAREST * paths.calls
         or (len(rows) <= MOST_ROWS and row.is_neutral and row.level < 2 * sizes[row.task])
     ]
-    if others := [packed for task in ranked[MOST_TASKS:] for packed in by_task[task]]:
+    if others := [packed for task in ranked[shown:] for packed in by_task[task]]:
         rows.append(Row("other tasks", others))
 
     def ends(*outcomes: Outcome) -> list[Row]:
-        edges = (Outcome.HANG_UP, Outcome.SUCCESS)
+        is_known = paths.outcomes[Outcome.NOT_LOGGED] < paths.calls
+        edges = (Outcome.HANG_UP, Outcome.SUCCESS) if is_known else ()
         return [Row(end.words, [end]) for end in outcomes if paths.outcomes[end] or end in edges]
 
     bottom = ends(Outcome.HANG_UP, Outcome.BROKEN_OFF)
-    return [*bottom, start, *rows, *ends(Outcome.GOAL_NOT_MET, Outcome.SUCCESS)]
+    return [*bottom, start, *rows, *ends(Outcome.NOT_LOGGED, Outcome.GOAL_NOT_MET, Outcome.SUCCESS)]
 
 
 class _Ladder:
@@ -102,6 +106,11 @@ class _Ladder:
         self.is_named = self.size <= MOST_NAMED_UNITS
         self.places = {packed: Place.of(packed) for packed in visits}
         self.order = sorted(range(self.size), key=self.lateness)
+        filling = [at for at, place in self.places.items() if place.held]
+        in_order = [
+            at for at in filling if self.places[at] == self.rung(self.level(self.places[at]))
+        ]
+        self.is_climbed_in_order = not filling or self.share(in_order, filling) >= MOSTLY
 
     def lateness(self, unit: int) -> int:
         """A slot that is asked for early is held for longer. Near ties keep the task's order."""
@@ -169,7 +178,8 @@ class _Ladder:
         names = [(short(self.outline.slots[unit], 24), 1 << unit) for unit in self.order]
         verified = [name for name, bit in names if place.verified & bit]
         waiting = [name for name, bit in names if place.held & ~place.verified & bit]
-        if place == self.rung(self.level(place)):  # as in the paper, the latest unit names the row
+        # As in the paper, the latest unit names the row, if those before it go without saying.
+        if place == self.rung(self.level(place)) and (self.is_climbed_in_order or not places):
             verified = [] if waiting else verified[-1:]
         check = "✓ {}" if self.skipped.isdisjoint(places) else "(✓ {})"
         text = " + ".join([*map(check.format, verified), *waiting])

@@ -33,7 +33,7 @@ def logged_paths(name: str, calls: Sequence[Call], settings: PathSettings) -> Pa
     follower = _Follower(calls, settings)
     blocks = (calls[start : start + BLOCK] for start in range(0, len(calls), BLOCK))
     counts = [count(np.array(list(map(follower.follow, block))).T) for block in blocks]
-    return add_up(name, counts, follower.outlines, list(follower.states), settings)
+    return add_up(name, counts, follower.outlines, list(follower.states) or [_gist(())], settings)
 
 
 def outlines_of(calls: Sequence[Call]) -> list[Outline]:
@@ -78,6 +78,8 @@ class _Follower:
         by_task = [[self.slots[slot] for slot in outline.slots] for outline in self.outlines]
         self.trail = Trail.for_tasks(by_task, len(self.slots))
         self.yardstick = Yardstick.of(settings)
+        # Where no call shows a proper end, the lack of one is no sign of a hang-up.
+        self.shows_ends = any(_ending(call) != Ending.HUNG_UP for call in calls)
 
     def follow(self, call: Call) -> list[float]:
         """The call's column of a trace."""
@@ -88,7 +90,8 @@ class _Follower:
             trail.hear_prompt(prompt)
             heard = self.acts(resolve_this(turn.heard, turn.prompt))
             trail.hear_answer(prompt, _listed(heard or [Act(Kind.MUMBLE)]), _interruption(turn))
-        closing = self.prompt(call.closing, None, is_open=ending == Ending.HUNG_UP)
+        is_open = ending == Ending.HUNG_UP and bool(call.closing)
+        closing = self.prompt(call.closing, None, is_open)
         trail.hear_prompt(closing)
         yardstick.begin(trail.takes_leave)
         for name, slots, requests in _goals(call):
@@ -96,9 +99,10 @@ class _Follower:
             units = sum(value != DONT_CARE for value in slots.values())
             yardstick.add_goal(task, self.outlines[task].on_a_menu, units, requests)
         success = ending == Ending.COMPLETED if call.success is None else call.success
+        is_known = self.shows_ends or call.success is not None or call.ending is not None
         turns = len(call.turns)
         return [
-            *(turns, success, ending, False, yardstick.score(turns, success)),
+            *(turns, success if is_known else NONE, ending, False, yardstick.score(turns, success)),
             *(yardstick.shortest(), yardstick.reference(), yardstick.limit(), yardstick.errand),
             *(trail.last_state, *trail.steps[:MOST_STEPS]),
         ]

@@ -1,4 +1,4 @@
-"""Charts of returning callers, of confidence scores, and of real calls beside simulated ones."""
+"""Charts of returning callers, and of confidence scores."""
 
 from __future__ import annotations
 

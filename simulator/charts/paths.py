@@ -55,8 +55,9 @@ def path_chart(paths: Paths, title: str | None = None) -> Chart:
     lines = lines[lines.turn <= last]
     drawn = lines[lines.share >= RAREST].nlargest(MOST_LINES, "share")
     drawn = drawn.iloc[np.lexsort([drawn.share, drawn.stroke != STROKES.index(MENU)])]
+    score = "" if paths.score.mean is None else f", path score {paths.score.mean:.2f}"
     chart = new_chart(
-        f"{title or paths.name}: {paths.calls:,} calls, path score {paths.score.mean:.2f}",
+        f"{title or paths.name}: {paths.calls:,} calls{score}",
         min(2.3 + 0.24 * max(len(rows), 9), 13),
     )
     axes = chart.add_subplot()
@@ -75,7 +76,8 @@ def path_chart(paths: Paths, title: str | None = None) -> Chart:
     if paths.commonest.reference > last:
         notes.append(f"the path that scores 0 takes {paths.commonest.reference}")
     axes.set_xlabel("turn" + (f" ({'; '.join(notes)})" if notes else ""))
-    axes.set(xlim=(-0.3, last + 0.5), ylim=(-0.9, len(rows) - 0.1))
+    margin = max(len(rows) / 40, 0.9)
+    axes.set(xlim=(-0.3, last + 0.5), ylim=(-margin, len(rows) - 1 + margin))
     axes.xaxis.set_major_locator(MaxNLocator(24, integer=True, steps=[1, 2, 5, 10]))
     legend(chart, entries)
     return chart
@@ -147,7 +149,7 @@ def _draw_places(axes: Axes, lines: pandas.DataFrame, drawn: pandas.DataFrame) -
     def scatter(table: Any, x: str, size: str, **look: Any) -> bool:
         sums = table.groupby([x, "high"], as_index=False)[size].sum()
         sums = sums[sums[size] >= (0.01 if size == "chosen" else 4 * RAREST)]
-        area = look.pop("least") + 70 * np.sqrt(sums[size])
+        area = look.pop("least") + np.sqrt(sums[size]) * min(70, 1400 / lines.turn.max())
         axes.scatter(sums[x], sums.high, area, zorder=5, **look)
         return not sums.empty
 
@@ -223,11 +225,11 @@ def _label_rows(axes: Axes, paths: Paths, rows: list[Row]) -> None:
 
 
 def _label_ends(axes: Axes, lines: pandas.DataFrame, heights: dict[int, int], last: int) -> None:
-    for outcome, offset in ((Outcome.SUCCESS, 0.52), (Outcome.HANG_UP, -0.55)):
-        shares = lines[lines.high == heights[outcome]].groupby("turn").share.sum()
+    for outcome, offset in ((Outcome.SUCCESS, 11), (Outcome.HANG_UP, -11)):
+        shares = lines[lines.high == heights.get(outcome)].groupby("turn").share.sum()
         taken: list[int] = []
         for turn, share in shares[shares >= 0.01].sort_values(ascending=False).items():
             if all(abs(turn - other) > last / 24 for other in taken):
                 taken.append(turn)
-                where = turn, heights[outcome] + offset
-                axes.text(*where, f"{share:.0%}", ha="center", va="center", fontsize=8)
+                look: Any = {"textcoords": "offset points", "ha": "center", "va": "center"}
+                axes.annotate(f"{share:.0%}", (turn, heights[outcome]), (0, offset), size=8, **look)

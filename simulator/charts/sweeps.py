@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import math
+import textwrap
 from collections import defaultdict
 from collections.abc import Sequence
 from typing import Any
@@ -10,9 +11,11 @@ from typing import Any
 import numpy as np
 from matplotlib.artist import Artist
 from matplotlib.axes import Axes
+from matplotlib.colors import ListedColormap
 from matplotlib.lines import Line2D
 from matplotlib.patches import Patch
 
+from dialogsim.analysis.comparisons import conditions_of
 from dialogsim.analysis.optimizing import Optimum
 from dialogsim.analysis.race import beats
 from dialogsim.analysis.regions import Region
@@ -22,8 +25,10 @@ from dialogsim.charts.style import Chart, legend, looks, new_chart, panels, scal
 from dialogsim.configs.axes import is_strategy
 from dialogsim.configs.curves import THRESHOLD
 from dialogsim.domains.mistakes import InputError, Mistakes
-from dialogsim.results.formats import brief_text, label, settings_text, shown
+from dialogsim.results.estimates import Estimate
+from dialogsim.results.formats import brief_text, label, shown
 from dialogsim.results.metrics import Result
+from dialogsim.study import load
 
 MOST_REGIONS = 6
 MOST_NAMED = 12
@@ -48,7 +53,9 @@ def main_metrics(run: Run, most: int = 4) -> list[str]:
     extras = ("path_score", "call_time", "cost", "belief_accuracy")
     wanted = [*run.study.points[0].aims.metrics, "success", "turns", *extras]
     wanted += ["efficiency", "wrong_transactions"]
-    return [name for name in dict.fromkeys(wanted) if name in run.results[0].metrics][:most]
+    return [
+        name for name in dict.fromkeys(wanted) if all(name in each.metrics for each in run.results)
+    ][:most]
 
 
 @styled
@@ -61,14 +68,17 @@ def sweep_chart(run: Run, along: str | None = None, metrics: Sequence[str] = ())
     mistakes.look_up(along, dict.fromkeys(numbers), "swept number")
     mistakes.look_up_all(metrics, run.results[0].metrics, "metric")
     mistakes.raise_any()
-    curves: dict[str, list[Result]] = defaultdict(list)
-    for result in sorted(run.results, key=lambda result: result.parameters[along]):
-        others = {name: value for name, value in result.parameters.items() if name != along}
-        curves[brief_text(others)].append(result)
+    fixed: dict[str, Any] = {}
+    if len(curves := _curves(run.results, along, fixed)) > style.MOST_SERIES and run.comparisons:
+        fixed = {name: each for name, each in rivals_in(run.results)[1].items() if name != along}
+        curves = _curves(run.results, along, fixed)
     picks = np.unique(np.linspace(0, len(curves) - 1, style.MOST_SERIES).round().astype(int))
     names = [list(curves)[at] for at in picks]
     some = f" ({len(names)} of {len(curves):,} curves)" if len(names) < len(curves) else ""
-    chart = new_chart(f"Against {along}{some}", 0.9 + 2.5 * math.ceil(len(metrics) / 2))
+    chart = new_chart(
+        f"Against {along}{at_text(fixed)}{some}",
+        0.9 + len(names) / 10 + 2.5 * math.ceil(len(metrics) / 2),
+    )
     for axes, metric in zip(panels(chart, len(metrics), 2), metrics, strict=True):
         entries = [
             (_draw_curve(axes, curves[name], along, metric, look), name)
@@ -81,9 +91,18 @@ def sweep_chart(run: Run, along: str | None = None, metrics: Sequence[str] = ())
     return chart
 
 
+def _curves(results: list[Result], along: str, fixed: dict[str, Any]) -> dict[str, list[Result]]:
+    curves: dict[str, list[Result]] = defaultdict(list)
+    for result in sorted(results, key=lambda result: result.parameters[along]):
+        others = {name: value for name, value in result.parameters.items() if name != along}
+        if all(others.pop(name) == value for name, value in fixed.items()):
+            curves[brief_text(others)].append(result)
+    return curves
+
+
 def _draw_curve(axes: Axes, results: list[Result], along: str, metric: str, look: Any) -> Artist:
     xs = [result.parameters[along] for result in results]
-    estimates = [vars(result.metrics[metric]).values() for result in results]
+    estimates = [vars(result.metrics.get(metric, Estimate())).values() for result in results]
     means, lows, highs = np.array([list(each) for each in estimates], float).T
     axes.fill_between(xs, lows, highs, color=look["color"], alpha=0.2, lw=0)
     return axes.plot(xs, means, lw=1.5, ms=4, markevery=len(xs) // 20 + 1, **look)[0]
@@ -96,7 +115,7 @@ def region_chart(run: Run) -> Chart:
         raise InputError(f"{run.study.name}: has no regions; give it goals, and sweep a number")
     some = f" ({len(regions)} of {len(run.regions):,})" if len(run.regions) > len(regions) else ""
     across = 2 if len(regions) == 4 else 3
-    tall = (3.6 if len(regions) < 3 else 2.9) if len(regions[0].axes) == 2 else 1.1
+    tall = (3.6 if len(regions) < 3 else 3.2) if len(regions[0].axes) == 2 else 1.1
     chart = new_chart(f"Where the goals hold{some}", 0.9 + tall * math.ceil(len(regions) / across))
     has_curve = False
     for axes, region in zip(panels(chart, len(regions), across), regions, strict=True):
@@ -114,8 +133,6 @@ def region_chart(run: Run) -> Chart:
 
 
 def _draw_region(axes: Axes, region: Region) -> None:
-    from matplotlib.colors import ListedColormap
-
     (across, xs), *second = region.axes.items()
     up, ys = second[0] if second else ("", [0.0, 1.0])
     holds = np.array(region.holds, float).T
@@ -124,8 +141,9 @@ def _draw_region(axes: Axes, region: Region) -> None:
     axes.pcolormesh(
         *edges, holds, cmap=colours, vmin=0, vmax=1, ec="face", rasterized=holds.size > 400
     )
-    fixed = f"\n{short(settings_text(region.fixed), 36)}" if region.fixed else ""
-    axes.set_title(short(region.goal, 36) + fixed, pad=16)
+    texts = region.goal, brief_text(region.fixed)
+    lines = [line for text in texts for line in textwrap.wrap(short(text, 75), 28)]
+    axes.set_title("\n".join(lines), pad=16, size=9)
     axes.set(xlabel=short(across), ylabel=short(up))
     if not second:
         axes.set_yticks([])
@@ -160,8 +178,6 @@ def _draw_front_end(axes: Axes, region: Region, run: Run) -> bool:
 @styled
 def front_chart(found: Run | Optimum, across: str | None = None, up: str | None = None) -> Chart:
     """Strategies by two metrics, and the Pareto front: those that no other beats on both."""
-    from dialogsim.study import load
-
     point = found.study.points[0] if isinstance(found, Run) else load(found.study).points[0]
     signs = {name: metric.sign or 1 for name, metric in point.metrics.items()}
     signs |= dict(point.aims.objectives)
@@ -171,7 +187,7 @@ def front_chart(found: Run | Optimum, across: str | None = None, up: str | None 
     mistakes = Mistakes(None, point.settings.name)
     mistakes.look_up_all([across, up], signs, "metric")
     mistakes.raise_any()
-    results, conditions = rivals_in(found)
+    results, conditions = rivals_in(found.results)
     xs, ys = ([each.metrics[name].mean or 0 for each in results] for name in (across, up))
     scores = [(signs[across] * x, signs[up] * y) for x, y in zip(xs, ys, strict=True)]
     allowed = [at for at, result in enumerate(results) if result.meets_goals]
@@ -181,7 +197,7 @@ def front_chart(found: Run | Optimum, across: str | None = None, up: str | None 
     names = distinct_names([result.parameters for result in results])
     is_keyed = max(map(len, names)) > 22
     chart = new_chart(
-        f"The Pareto front{f', at {conditions}' if conditions else ''}",
+        f"The Pareto front{at_text(conditions)}",
         4.2 + 0.19 * len(named) * is_keyed,
     )
     axes = chart.add_subplot()
@@ -205,7 +221,8 @@ def front_chart(found: Run | Optimum, across: str | None = None, up: str | None 
         tags,
         ys[front[0]] < ys[front[-1]] if front else False,
     )
-    kinds = [("o", style.BLUE, "on the front"), ("o", style.GREY, "beaten on both")]
+    kinds = [("o", style.BLUE, "on the front")] * bool(front)
+    kinds += [("o", style.GREY, "beaten on both")] * (len(front) < len(allowed))
     kinds += [("x", style.GREY, "fails the goals")] * (len(allowed) < len(results))
     handles = [Line2D([], [], ls="", marker=marker, color=colour) for marker, colour, _ in kinds]
     axes.legend(handles, [words for *_, words in kinds], loc="upper left", bbox_to_anchor=(1, 1))
@@ -215,14 +232,20 @@ def front_chart(found: Run | Optimum, across: str | None = None, up: str | None 
     return chart
 
 
-def rivals_in(found: Run | Optimum) -> tuple[list[Result], str]:
-    """The strategies that met the same conditions, from the middle of a sweep; and those."""
+def rivals_in(results: Sequence[Result]) -> tuple[list[Result], dict[str, Any]]:
+    """The strategies that met conditions of middling difficulty, and those conditions."""
     groups: dict[str, list[Result]] = defaultdict(list)
-    for result in found.results:
-        given = {name: each for name, each in result.parameters.items() if not is_strategy(name)}
-        groups[settings_text(given)].append(result)
-    conditions = list(groups)[len(groups) // 2]
-    return groups[conditions], conditions
+    for result in results:
+        groups[repr(conditions_of(result.parameters))].append(result)
+    ranked = sorted(
+        groups.values(), key=lambda own: sum(each.metrics["success"].mean or 0 for each in own)
+    )
+    middle = ranked[len(ranked) // 2]
+    return middle, conditions_of(middle[0].parameters)
+
+
+def at_text(conditions: dict[str, Any]) -> str:
+    return f" at {brief_text(conditions)}" if conditions else ""
 
 
 def distinct_names(settings: Sequence[dict[str, Any]]) -> list[str]:

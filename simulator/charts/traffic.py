@@ -18,6 +18,7 @@ from dialogsim.agents import trail
 from dialogsim.agents.prompt import Ending
 from dialogsim.agents.yardstick import TASK_BITS, TASKS_IN_AN_ERRAND
 from dialogsim.configs.paths import PathSettings
+from dialogsim.domains.acts import NONE
 from dialogsim.domains.tables import TaskKind
 from dialogsim.engines.choice import EngineName, choose_engine
 from dialogsim.engines.engine import Numbers
@@ -37,20 +38,22 @@ FACTS = (
     *(Field.TURNS, Field.SUCCESS, Field.ENDING, Field.WRONG_TRANSACTION, Extra.PATH_SCORE),
     *(Extra.SHORTEST, Extra.REFERENCE, Extra.LIMIT, Extra.ERRAND, Extra.LAST_STATE),
 )
-"""The first rows of a trace. The steps follow."""
+"""The first rows of a trace. The steps follow. A success that is not known is NONE."""
 
 
 class Outcome(IntEnum):
     """The places at which paths end."""
 
-    SUCCESS = -1
-    GOAL_NOT_MET = -2
-    BROKEN_OFF = -3
-    HANG_UP = -4
+    NOT_LOGGED = -1
+    SUCCESS = -2
+    GOAL_NOT_MET = -3
+    BROKEN_OFF = -4
+    HANG_UP = -5
 
     @property
     def words(self) -> str:
-        return ("hang-up", "handed over or cut off", "wrong or unmet goal", "success")[self]
+        failures = "hang-up", "handed over or cut off", "wrong or unmet goal"
+        return (*failures, "success", "end, outcome not logged")[self]
 
 
 class Outline(NamedTuple):
@@ -145,15 +148,15 @@ def add_up(
         waiting = [*waiting, block] if len(waiting) < MOST_UNMERGED else [_merged(waiting), block]
     tables = _merged(waiting)
     scores, weights = tables["scores"].score, tables["scores"].calls
-    calls, total, squares = int(weights.sum()), scores @ weights, scores**2 @ weights
+    scored, total, squares = int(weights.sum()), scores @ weights, scores**2 @ weights
     kinds, steps = tables["kinds"], tables["steps"]
     usual = kinds.groupby(["errand", "ideal", "reference"]).calls.sum().idxmax()
     packed = [usual[0] >> TASK_BITS * at & 2**TASK_BITS - 1 for at in range(TASKS_IN_AN_ERRAND)]
     ended = kinds.groupby("outcome").calls.sum()
     return Paths(
         name=name,
-        calls=calls,
-        score=mean(float(total), float(squares), calls, 1.0, -1.0),
+        calls=int(ended.sum()),
+        score=mean(float(total), float(squares), scored, 1.0, -1.0),
         outcomes={outcome: int(ended.get(outcome, 0)) for outcome in Outcome},
         tasks=tasks,
         states=states,
@@ -177,11 +180,13 @@ def count(trace: Numbers) -> dict[str, pandas.DataFrame]:
     """Tables of the calls that are alike in some respects."""
     facts = trace[: len(FACTS)].astype(np.int64)
     turns, success, ending, wrong, _, ideal, reference, limit, errand, last_state = facts
-    outcome = np.select(
-        [success == 1, (wrong == 1) | (ending == Ending.COMPLETED), ending == Ending.HUNG_UP],
-        [Outcome.SUCCESS, Outcome.GOAL_NOT_MET, Outcome.HANG_UP],
-        Outcome.BROKEN_OFF,
-    )
+    tests = {
+        Outcome.NOT_LOGGED: success == NONE,
+        Outcome.SUCCESS: success == 1,
+        Outcome.GOAL_NOT_MET: (wrong == 1) | (ending == Ending.COMPLETED),
+        Outcome.HANG_UP: ending == Ending.HUNG_UP,
+    }
+    outcome = np.select(list(tests.values()), list(tests), Outcome.BROKEN_OFF)
     # A hang-up answers a further prompt. Other calls end in their last turn.
     goes_on = (outcome == Outcome.HANG_UP) | (turns == 0)
     kept = len(trace) - len(FACTS)
@@ -206,7 +211,7 @@ def count(trace: Numbers) -> dict[str, pandas.DataFrame]:
             ),
             target=np.append(state, outcome),
         ),
-        "scores": _tally(score=trace[FACTS.index(Extra.PATH_SCORE)]),
+        "scores": _tally(score=trace[FACTS.index(Extra.PATH_SCORE)][success != NONE]),
         "kinds": _tally(
             errand=errand, ideal=ideal, reference=reference, limit=limit, outcome=outcome
         ),

@@ -9,7 +9,7 @@ from dataclasses import dataclass
 from dialogsim import charts
 from dialogsim.agents.goals import Urge
 from dialogsim.agents.managers.manager import Manager
-from dialogsim.analysis.comparisons import Paired, compared_metrics
+from dialogsim.analysis.comparisons import Paired
 from dialogsim.charts.traffic import simulated_paths, with_paths
 from dialogsim.dialogue import Dialogue
 from dialogsim.domains.acts import NONE
@@ -24,7 +24,7 @@ from dialogsim.results.transcript import NamedGoal, Namer, Transcript, transcrib
 
 MOST_CALLS = 50_000
 FEWEST_CALLS = 10
-SECONDS_TO_SIMULATE = 0.06  # a move takes up to three times this, and the charts' time
+SECONDS_TO_SIMULATE = 0.03  # at least; a move does so three times, and draws the charts
 
 _SHOWN = ("success", "turns", "wrong_transactions", "hang_ups", "efficiency", "path_score")
 _IF_PRESENT = ("call_time", "cost")
@@ -39,10 +39,15 @@ def affordable_calls(point: Point, engine: EngineName) -> int:
     while calls < most:
         start = time.perf_counter()
         player.play(range(calls))
-        if 2 * (time.perf_counter() - start) > SECONDS_TO_SIMULATE * 1.5:
+        if time.perf_counter() - start > SECONDS_TO_SIMULATE:
             break
         calls = calls * 5 // 2 if str(calls).startswith("2") else calls * 2  # 10, 20, 50, 100
     return min(calls, most)
+
+
+def _shown_metrics(point: Point) -> list[str]:
+    wanted = dict.fromkeys([*_SHOWN, *_IF_PRESENT, *point.aims.metrics])
+    return [name for name in wanted if name in point.metrics]
 
 
 @dataclass(frozen=True)
@@ -60,11 +65,19 @@ class View:
     def __init__(self, points: list[Point], calls: int, engine: EngineName) -> None:
         points = [with_paths(point) for point in points]
         choice = choose_engine(engine, MOST_CALLS, points)
-        outcome, _ = Crew(choice, points, compared_metrics(points)).work(range(calls))
+        self.names = _shown_metrics(points[0])
+        shared = [
+            name
+            for name in self.names
+            if all(name in each.metrics and each.metrics[name].field for each in points)
+        ]
+        outcome, _ = Crew(choice, points, shared if len(points) > 1 else []).work(range(calls))
         self.results = [summarise(*pair) for pair in zip(points, outcome.totals, strict=True)]
-        self.changes = (
-            Paired(points, self.results, outcome.pairs).differences(0, 1) if outcome.pairs else {}
-        )
+        self.changes = {}
+        if outcome.pairs:
+            paired = Paired(points, self.results, outcome.pairs)
+            paired.metrics = shared
+            self.changes = paired.differences(0, 1)
         log = outcome.logs[0]
         self.point = TapedPoint.of(points[0], log.tape) if log else points[0]
         self.calls, self.engine = calls, choice.name
@@ -79,8 +92,7 @@ class View:
                 "".join(cell(name, each.metrics.get(name)).partition(" ")[0] for each in pinned),
                 cell(name, self.changes[name]) if name in self.changes else "",
             )
-            for name in dict.fromkeys([*_SHOWN, *_IF_PRESENT, *self.point.aims.metrics])
-            if name in now.metrics
+            for name in self.names
         ]
 
     def goals(self) -> dict[str, bool]:
@@ -123,7 +135,7 @@ def _moment(dialogue: Dialogue, namer: Namer) -> Moment:
     agenda = [
         [slot.name, slot.values.text(own.value), _AGENDA.get(own.urge, "")] for slot, own in wanted
     ]
-    state, beliefs = dialogue.prompt.state.name, None
+    state, beliefs = f"State: {dialogue.prompt.state.name}.", None
     if isinstance(manager, Manager):
         form, rows = manager.form, []
         for slot in form.task.slots:
@@ -134,7 +146,7 @@ def _moment(dialogue: Dialogue, namer: Namer) -> Moment:
                 value = slot.values.text(belief.value) + " (wrong)" * is_wrong
                 status += f", {form.confidence_in(slot.index):.2f}" * manager.weighs_confidence
             rows.append([slot.name, value, status])
-        state += f", on {form.task.name}" * form.is_busy() + f", setbacks: {manager.setbacks}"
+        state += f" Task: {form.task.name or 'none'}. Setbacks in a row: {manager.setbacks}."
         beliefs = Table(["slot", "believes", "status"], rows, names=3)
     goals = [namer.goal(each) for each in dialogue.goals.all()]
     return Moment(goals, Table(["slot", "wants", "agenda"], agenda, names=3), state, beliefs)

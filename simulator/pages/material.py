@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import csv
 from dataclasses import dataclass
 from pathlib import Path
 from typing import Literal, TypeVar
@@ -15,6 +16,8 @@ from dialogsim.analysis.optimizing import Optimum
 from dialogsim.analysis.population import MEASURES
 from dialogsim.analysis.regions import Region, Thresholds
 from dialogsim.analysis.run import Run
+from dialogsim.charts.sweeps import rivals_in
+from dialogsim.configs.code import is_allowed
 from dialogsim.domains.mistakes import InputError
 from dialogsim.plugins.bots.log import TapedPoint
 from dialogsim.plugins.plugging import code_in
@@ -34,7 +37,7 @@ class Material:
     trusted: bool = False
 
     def featured(self) -> list[tuple[Point | None, Result]]:
-        """The point to look at closely, and any runner-up: from the middle of a sweep."""
+        """The point to look at closely, and any runner-up, under middling conditions."""
         if self.optimum:
             point = load(self.optimum.study, trust=self.trusted) if self.optimum.study else None
             return [(point.points[0] if point else None, self.optimum.results[0])]
@@ -46,9 +49,13 @@ class Material:
         ]
         pairs: list[tuple[Point | None, Result]] = list(zip(points, run.results, strict=True))
         if not run.comparisons:
-            pairs.sort(key=lambda pair: pair[1].metrics["success"].mean or 0)
-            return [pairs[len(pairs) // 2]]
-        middle = run.comparisons[len(run.comparisons) // 2]
+            metric, sign = points[0].aims.objectives[0]
+            rivals = rivals_in(run.results)[0]  # several, if they were too many to compare in pairs
+            best = max(
+                rivals, key=lambda each: (each.meets_goals, sign * (each.metrics[metric].mean or 0))
+            )
+            return [pair for pair in pairs if pair[1] is best]
+        middle = central_comparison(run)
         return [
             next(
                 (point, result)
@@ -60,16 +67,19 @@ class Material:
         ]
 
 
+def central_comparison(run: Run) -> Comparison:
+    conditions = rivals_in(run.results)[1]
+    return next(each for each in run.comparisons if each.conditions == conditions)
+
+
 def obstacle_to_replay(point: Point | None) -> str | None:
     if point is None:
         return "no study was saved"
     if point.settings.manager.bot and not isinstance(point, TapedPoint):
         return "the bot's replies were not kept"
-    return (
-        "the study's own code runs only with --trust"
-        if code_in(point) and not point.trusted
-        else None
-    )
+    if not all(is_allowed(code, point.trusted) for code in code_in(point)):
+        return "the study's own code runs only with --trust"
+    return None
 
 
 class _Saved(BaseModel):
@@ -95,9 +105,13 @@ class _SavedOptimum(_Saved):
 Shape = TypeVar("Shape", bound=_Saved)
 
 
+def holds_results(folder: Path) -> bool:
+    return any((folder / name).is_file() for name in (RESULTS, OPTIMUM, DAYS))
+
+
 def read_folder(folder: Path, trust: bool) -> Material:
     """What `run`, `optimize` or `population` saved with --out."""
-    if not any((folder / name).is_file() for name in (RESULTS, OPTIMUM, DAYS)):
+    if not holds_results(folder):
         raise InputError(
             f"{folder}: has no {RESULTS}, {OPTIMUM} or {DAYS}; for logged calls, use --logs"
         )
@@ -146,9 +160,9 @@ def _read_days(path: Path) -> pandas.DataFrame:
     kinds = {"day": int, "by": str, "group": str} | dict.fromkeys(MEASURES, float)
     try:
         days = pandas.read_csv(
-            path, usecols=list(kinds), dtype=kinds, keep_default_na=False, na_values=[""]
-        ).dropna(how="all")
-    except (OSError, ValueError) as error:
+            path, sep=None, engine="python", encoding="utf-8-sig", usecols=list(kinds), dtype=kinds, keep_default_na=False, na_values=[""]
+        )
+    except (OSError, ValueError, csv.Error) as error:
         raise InputError(f"{path}: is not as --out wrote it: {error}") from None
     if "all" not in days["by"].to_numpy():
         raise InputError(f"{path}: is not as --out wrote it: no row is for all the callers")

@@ -21,12 +21,13 @@ from dialogsim.configs.sources import Source
 from dialogsim.domains.mistakes import InputError
 from dialogsim.domains.writing import check_free, write_files
 from dialogsim.engines.choice import EngineName
+from dialogsim.fitting.comparing import compare
 from dialogsim.logs.calls import Call
 from dialogsim.logs.reading import Logs, calls_in
 from dialogsim.logs.simulated import simulated_calls
 from dialogsim.pages import sections, summary
 from dialogsim.pages.blocks import Section, render
-from dialogsim.pages.material import Material, obstacle_to_replay, read_folder
+from dialogsim.pages.material import Material, holds_results, obstacle_to_replay, read_folder
 from dialogsim.plugins.plugging import code_in, needs_python
 from dialogsim.point import Point
 from dialogsim.results.display import Displayed
@@ -37,6 +38,7 @@ from dialogsim.tracking.curves import Roc
 
 MOST_FOLLOWED = 1_000_000
 MOST_FOLLOWED_IN_PYTHON = 5_000
+MOST_COMPARED = 3_000
 CALLS_FOR_ROC = 500
 
 
@@ -115,12 +117,8 @@ def _gather(
     resources: dict[str, Any],
 ) -> Material:
     is_folder = isinstance(source, str | os.PathLike) and Path(source).is_dir()
-    if (
-        is_folder
-        and str(source) in api.bundled()["studies"]
-        and not any(Path(str(source)).glob("*.json"))
-    ):
-        is_folder = False
+    if is_folder and source in api.bundled()["studies"]:  # a folder may happen to have its name
+        is_folder = holds_results(Path(str(source)))
     if (is_folder or isinstance(source, Run | Optimum)) and (changes or baseline):
         raise InputError("finished results cannot be changed; report on their study instead")
     if isinstance(source, Run):
@@ -182,7 +180,7 @@ class _Writer:
             if rival and not obstacle_to_replay(rival) and (paths := self.follow(rival, own)):
                 named.append((brief_text(own.parameters), paths))
         calls = "calls" if followed.calls == result.dialogues else f"first {followed.calls:,} calls"
-        self.add(summary.about_failures(followed, calls), sections.of_paths("Paths", named))
+        self.add(summary.about_failures(followed, calls), [sections.of_paths("Paths", named)])
         self.add(
             [], [Section("Flow", [charts.flow_chart(followed)]), sections.of_calls(point, result)]
         )
@@ -203,8 +201,18 @@ class _Writer:
         )
 
     def add_logs(self, name: str, calls: list[Call], scoring: PathSettings) -> None:
+        if self.point and not obstacle_to_replay(self.point):
+            study = load(self.point.document, trust=self.point.trusted)
+            found = compare(
+                study, calls, dialogues=min(self.featured[0][1].dialogues, MOST_COMPARED)
+            )
+            self.add(summary.about_resemblance(found), [sections.of_resemblance(found)])
         paths = logged_paths(name, calls, scoring)
-        self.add(summary.about_logs(paths), sections.of_paths("Real calls' paths", [(name, paths)]))
+        unjudged = sum(call.success is None for call in calls)
+        self.add(
+            summary.about_logs(paths, unjudged),
+            [sections.of_paths("Real calls' paths", [(name, paths)])],
+        )
         self.add([], [Section("Real calls' flow", [charts.flow_chart(paths)])])
         self.curves["real"] = charts.top_hypothesis_roc(calls)
 

@@ -8,10 +8,11 @@ from dialogsim import charts
 from dialogsim.analysis.comparisons import Comparison
 from dialogsim.analysis.optimizing import Optimum
 from dialogsim.analysis.run import Run
-from dialogsim.charts.sweeps import distinct_names, main_metrics, rivals_in, swept_numbers
+from dialogsim.charts.sweeps import at_text, distinct_names, main_metrics, rivals_in, swept_numbers
 from dialogsim.charts.traffic import Paths
 from dialogsim.configs.axes import is_strategy
 from dialogsim.engines.choice import choose_engine
+from dialogsim.fitting import comparing
 from dialogsim.pages.blocks import (
     Block,
     Section,
@@ -21,6 +22,7 @@ from dialogsim.pages.blocks import (
     metric_table,
     point_table,
 )
+from dialogsim.pages.material import central_comparison
 from dialogsim.point import Point
 from dialogsim.results.formats import brief_text, cell, label
 from dialogsim.results.metrics import Result
@@ -31,9 +33,9 @@ CALLS_TO_CHOOSE_FROM = 60
 
 _READING_PATHS = (
     "A line is one turn, and it is thicker the more calls take it. A row names what the service "
-    "has just learnt, and ✓ marks what is verified; in brackets, that can be skipped. A success on the "
-    "ideal path scores 1, and on the neutral path 0. A failure, or a call past the trial limit, "
-    "scores -1. A caller who hangs up with every goal met is a success."
+    "has just learnt, and ✓ marks what is verified; in brackets, that can be skipped. A success "
+    "scores 1 on the ideal path, and 0 on the reference path. A failure, or a call past the trial "
+    "limit, scores -1. A caller who hangs up with every goal met counts as a success."
 )
 
 
@@ -54,21 +56,18 @@ def of_sweep(run: Run) -> Iterator[Section]:
 
 
 def _strategies(run: Run, metrics: list[str]) -> Iterator[Block]:
-    rivals, conditions = rivals_in(run)
+    rivals, conditions = rivals_in(run.results)
     metric, sign = run.study.points[0].aims.objectives[0]
     rivals = sorted(
         rivals, key=lambda each: (not each.meets_goals, -sign * (each.metrics[metric].mean or 0))
     )
     named = dict(zip(distinct_names([each.parameters for each in rivals]), rivals, strict=True))
-    yield charts.group_chart(
-        named, metrics[:3], f"Best first{f', at {conditions}' * bool(conditions)}"
-    )
+    yield charts.group_chart(named, metrics[:3], f"Best first{at_text(conditions)}")
     if len(rivals) > 2 or len(run.study.points[0].aims.objectives) > 1:
         yield charts.front_chart(run)
-    middle = len(run.comparisons) // 2
-    for position in sorted({0, middle, len(run.comparisons) - 1}):
-        yield _differences(run.comparisons[position])
-    comparison = run.comparisons[middle]
+    comparison = central_comparison(run)
+    ends = run.comparisons[0], comparison, run.comparisons[-1]
+    yield from (_differences(each) for each in run.comparisons if any(each is end for end in ends))
     rows = [
         [
             name,
@@ -93,9 +92,8 @@ def _differences(comparison: Comparison) -> Table:
         ]
         for other in ranking.others
     ]
-    under = f" at {brief_text(comparison.conditions)}" * bool(comparison.conditions)
     callers = ", on the same callers" * comparison.same_callers
-    caption = f"Each minus {brief_text(ranking.best)}{under}{callers}."
+    caption = f"Each minus {brief_text(ranking.best)}{at_text(comparison.conditions)}{callers}."
     return Table(["strategy", *map(label, metrics)], rows, caption)
 
 
@@ -118,9 +116,27 @@ def of_result(result: Result) -> Iterator[Section]:
         yield Section("Slot transitions", [charts.transition_chart(result)])
 
 
-def of_paths(title: str, named: Sequence[tuple[str, Paths]]) -> Iterator[Section]:
+def of_paths(title: str, named: Sequence[tuple[str, Paths]]) -> Section:
     drawn = [charts.path_chart(paths, name) for name, paths in named]
-    yield Section(title, [drawn[0], _READING_PATHS, *drawn[1:]])
+    return Section(title, [drawn[0], _READING_PATHS, *drawn[1:]])
+
+
+def of_resemblance(found: comparing.Resemblance) -> Section:
+    def figure(number: float | None) -> str:
+        return "-" if number is None else f"{number:.3f}"
+
+    rows = [
+        [
+            label(name),
+            figure(each.real)
+            + f" [{figure(each.real_low)}, {figure(each.real_high)}]" * (each.real_low is not None),
+            figure(each.simulated),
+            "off" * each.is_off,
+        ]
+        for name, each in found.statistics.items()
+    ]
+    table = Table(["statistic", "real", "simulated", ""], rows)
+    return Section("Real beside simulated", [charts.resemblance_chart(found), table])
 
 
 def of_calls(point: Point, result: Result) -> Section:

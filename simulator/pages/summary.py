@@ -10,7 +10,10 @@ from dialogsim.analysis.comparisons import Comparison
 from dialogsim.analysis.optimizing import Optimum
 from dialogsim.analysis.run import Run
 from dialogsim.charts.style import percent
+from dialogsim.charts.sweeps import at_text
 from dialogsim.charts.traffic import Outcome, Paths
+from dialogsim.fitting import comparing
+from dialogsim.pages.material import central_comparison
 from dialogsim.results.estimates import Difference
 from dialogsim.results.formats import brief_text, cell, is_rate, label, shown
 from dialogsim.results.metrics import Group, Result
@@ -29,7 +32,7 @@ _FAILURES = {
 
 def about_run(run: Run) -> Iterator[str]:
     if run.comparisons:
-        yield from _winners(run.comparisons)
+        yield from _winners(run.comparisons, central_comparison(run))
     elif len(run.results) > 1:
         low, high = (
             f"{percent(_success(each))} at {brief_text(each.parameters)}"
@@ -47,23 +50,22 @@ def about_run(run: Run) -> Iterator[str]:
     for each in run.thresholds[:MOST_OF_A_KIND]:
         inside = ", ".join(map(shown, each.inside))
         where = f"at the thresholds {inside}" if inside else "at none of its thresholds"
-        yield f"The front end meets “{each.goal}” {where}{_at(each.fixed)}."
+        yield f"The front end meets “{each.goal}” {where}{at_text(each.fixed)}."
     if run.regressions == []:
         yield "Nothing is significantly worse than the baseline."
     for worse in (run.regressions or [])[:MOST_OF_A_KIND]:
         before, now = cell(worse.metric, worse.baseline), cell(worse.metric, worse.now)
-        whose = _at(worse.parameters) + (f" for {worse.user}" if worse.user else "")
+        whose = at_text(worse.parameters) + (f" for {worse.user}" if worse.user else "")
         yield f"Worse than the baseline{whose}: {label(worse.metric)} was {before}, and is {now}."
 
 
-def _winners(comparisons: list[Comparison]) -> Iterator[str]:
-    middle = comparisons[len(comparisons) // 2]
+def _winners(comparisons: list[Comparison], middle: Comparison) -> Iterator[str]:
     metric, ranking = middle.metric, middle.overall
     best, second = _named(ranking.best), ranking.others[0]
     rival, gap = _named(second.strategy), second.differences[metric]
-    aim = f"{label(metric)}{_at(middle.conditions)}"
+    aim = f"{label(metric)}{at_text(middle.conditions)}"
     if ranking.meets_goals and not second.meets_goals:
-        yield f"{best} wins{_at(middle.conditions)}: no other strategy meets the goals."
+        yield f"{best} wins{at_text(middle.conditions)}: no other strategy meets the goals."
     elif gap.settled:
         yield f"{best} wins on {aim}, by {_lead(metric, gap)} over {rival}."
     else:
@@ -142,20 +144,35 @@ def about_failures(paths: Paths, calls: str = "calls") -> Iterator[str]:
     if not (failed := sum(count for count, _ in causes)):
         return
     ways = ", ".join(f"{percent(count / failed)} {words}" for count, words in causes if count)
-    yield f"{failed:,} of the {calls} fail. Of those, {ways}."
+    yield f"Of the {calls} that fail, {ways}."
     lost = paths.drop_outs()
     for state, count in lost.most_common(1):
         share = percent(count / lost.total())
         yield f"Callers drop out most at “{state}”, which has {share} of the drop-outs."
 
 
-def about_logs(paths: Paths) -> Iterator[str]:
-    success = percent(paths.outcomes[Outcome.SUCCESS] / paths.calls)
-    score = cell("path_score", paths.score)
-    yield f"Of {paths.calls:,} logged calls, {success} succeed, and their path score is {score}."
+def about_logs(paths: Paths, unjudged: int) -> Iterator[str]:
+    """`unjudged` calls do not say whether they succeeded."""
+    unknown = paths.outcomes[Outcome.NOT_LOGGED]
+    if known := paths.calls - unknown:
+        success = percent(paths.outcomes[Outcome.SUCCESS] / known)
+        score = cell("path_score", paths.score)
+        yield f"Of {known:,} logged calls, {success} succeed, and their path score is {score}."
+    if unknown:
+        yield f"{unknown:,} logged calls do not say how they ended, so they have no score."
+    if unjudged > unknown:
+        yield f"For {unjudged - unknown:,} of them, a proper end stands in for success."
     if rate := paths.barge_in_rate:
         yield f"Their callers interrupt {percent(rate)} of the prompts."
     yield from about_failures(paths, "logged calls")
+
+
+def about_resemblance(found: comparing.Resemblance) -> Iterator[str]:
+    if not (off := found.off):
+        yield "The simulation is close to the logs in everything that was compared."
+        return
+    more = f"; and {len(off) - 2} more figures differ" * (len(off) > 2)
+    yield f"The simulation is off: {'; '.join(off[:2])}{more}."
 
 
 def about_retention(days: pandas.DataFrame) -> Iterator[str]:
@@ -169,7 +186,3 @@ def _success(group: Group) -> float:
 
 def _named(parameters: Mapping[str, Any]) -> str:
     return f"“{brief_text(parameters)}”"
-
-
-def _at(parameters: Mapping[str, Any]) -> str:
-    return f" at {brief_text(parameters)}" if parameters else ""

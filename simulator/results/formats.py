@@ -41,7 +41,11 @@ def settings_text(parameters: Mapping[str, Any]) -> str:
 
 def brief_text(parameters: Mapping[str, Any]) -> str:
     """For reading, where `settings_text` can be given to `--set`."""
-    return settings_text({name.removeprefix("manager."): each for name, each in parameters.items()})
+    rounded = {
+        name.removeprefix("manager."): float(f"{each:.6g}") if isinstance(each, float) else each
+        for name, each in parameters.items()
+    }
+    return settings_text(rounded)
 
 
 def cell(metric: str, estimate: Estimate | Difference | None) -> str:

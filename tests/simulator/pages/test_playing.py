@@ -1,0 +1,110 @@
+import itertools
+
+import pytest
+
+import dialogsim
+from dialogsim import NamedAct
+from dialogsim.cli.calling import read_answer
+from dialogsim.domains.acts import Kind
+from dialogsim.pages.utterances import arrange, intentions_in
+from support.helpers import BUY_TEA, SHOP, command, slots
+
+SHOPPING = {"domain": SHOP, "scenarios": BUY_TEA, "channel": {"wrong_value": 1}}
+SHOPPING["manager"] = {"initiative": "user"}
+
+
+def typing(*lines):
+    script = iter(lines)
+    return lambda situation: read_answer(next(script), situation)
+
+
+def walks(points):
+    """Every utterance of a syntax, by brute force."""
+    if not points:
+        yield ()
+    for option in points[0].every_option() if points else ():
+        own = () if option.kind == Kind.NOTHING else (option.intention(),)
+        yield from ((*own, *rest) for rest in walks([*option.then, *points[1:]]))
+
+
+@pytest.mark.parametrize("name", ["ask_task", "verdict", "quote"])
+def test_just_what_the_syntax_allows_can_be_said(name):
+    syntax = dialogsim.load("banking").points[0].domain.syntaxes[name]
+    allowed = set(walks(syntax.points))
+    for size in (1, 2, 3, 4):
+        for said in itertools.combinations_with_replacement(intentions_in(syntax), size):
+            fitting = {each for each in allowed if sorted(each) == sorted(said)}
+            assert arrange(syntax, said) in (fitting or {None})
+            is_part = any(
+                all(each.count(one) >= said.count(one) for one in said) for each in allowed
+            )
+            assert (arrange(syntax, said, whole=False) is not None) == is_part
+
+
+def test_a_person_is_judged_against_the_goal():
+    right = dialogsim.play(SHOPPING, typing("item buy", "count", "YES", "no"), noise=False)
+    assert str(right.turns[0].meant) == 'task(buy) inform(item="tea")'
+    assert (right.success, right.ending) == (True, "completed")
+    wrong = dialogsim.play(
+        SHOPPING, typing('buy inform(item="jam") count=2', "yes", "no"), noise=False
+    )
+    assert wrong.wrong_transaction
+
+
+def test_with_noise_a_person_is_misheard():
+    first = dialogsim.play(SHOPPING, typing("buy item", "hang-up")).turns[0]
+    assert NamedAct("inform", "item", "tea") in set(first.meant.acts) - set(first.heard.acts)
+
+
+@pytest.mark.parametrize(
+    ("line", "cause"),
+    [
+        ("buy help", "help is a command"),
+        ("buy track", "cannot be said in one answer"),
+        ("item", "needs something more"),
+        ("buy item=tee", "did you mean 'tea'"),
+        ("track order", "needs a value"),
+        ("0", "not one of the choices"),
+        ('item="tea', "not closed"),
+    ],
+)
+def test_what_cannot_be_said_is_explained(line, cause):
+    with pytest.raises(dialogsim.InputError, match=cause):
+        dialogsim.play(SHOPPING, typing(line))
+
+
+def test_the_suggestions_see_a_search_through_its_changes_of_mind():
+    for index in range(15):
+        assert dialogsim.play(
+            "restaurant", lambda now: now.suggestion, noise=False, index=index
+        ).success
+
+
+def test_a_manager_of_your_own_can_be_called():
+    from dialogsim.plugins import ask, done, goodbye
+
+    class Curt:
+        def respond(self, heard):
+            return [done("book", heard.values), goodbye()] if heard.values else ask("a")
+
+    study = {"domain": slots(1), "manager": {"python": Curt}}
+    assert dialogsim.play(study, typing("mumble", "a")).success
+
+
+def test_the_terminal_saves_logs_that_can_be_read_together(here):
+    for name, typed in (("one", "nonsense\n" + "\n" * 20), ("two", "3\n")):
+        finished = command(
+            "play",
+            "banking",
+            "--call",
+            30,
+            "--no-noise",
+            "--out",
+            f"logs/{name}.jsonl",
+            input=typed,
+        )
+        assert "You want transfer(amount=927, from=deposit, to=savings)" in finished.stdout
+    assert [(call.success, call.ending) for call in dialogsim.read_logs("logs")] == [
+        (True, "completed"),
+        (False, "hung_up"),
+    ]
