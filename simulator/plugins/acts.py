@@ -5,15 +5,16 @@ from collections.abc import Mapping
 
 from dialogsim.results.transcript import NamedAct
 
-REMEMBERED = 2**16  # acts, since finding one is several times as quick as making it
 
-
-@functools.lru_cache(REMEMBERED)
 def act(kind: str, subject: str | None = None, value: str | None = None) -> NamedAct:
     """Any act, such as `act("no_match")` or `act("rejected", "identify")`."""
-    return NamedAct(kind, subject, value)
+    made = object.__new__(NamedAct)
+    fields = made.__dict__  # a frozen class's own constructor takes twice as long
+    fields["kind"], fields["subject"], fields["value"] = kind, subject, value
+    return made
 
 
+@functools.lru_cache(4096)
 def ask(slot: str) -> NamedAct:
     return act("ask", slot)
 

@@ -1,7 +1,7 @@
 """Between acts by name, which your own code uses, and acts by number, which the loop uses."""
 
 import functools
-from collections.abc import Iterable, Mapping
+from collections.abc import Iterable, Mapping, Sequence
 from typing import Any
 
 from dialogsim.domains.acts import (
@@ -17,13 +17,16 @@ from dialogsim.domains.acts import (
 from dialogsim.domains.domain import Domain
 from dialogsim.domains.mistakes import advice, shorten
 from dialogsim.domains.tables import Slot, Task
-from dialogsim.plugins.acts import REMEMBERED
+from dialogsim.plugins.acts import act
 from dialogsim.plugins.faults import ActError
 from dialogsim.plugins.seat import MOST_TASKS_DONE
 from dialogsim.results.transcript import NamedAct, Namer
 
 Code = tuple[int, int, int]
 """An act's kind, subject and value."""
+
+FEW_VALUES = 20_000  # in a domain, up to which finding an act is quicker than making it
+MOST_RECENT = 2_048  # values of one slot
 
 NEEDS_A_VALUE = {Kind.INFORM, Kind.CONFIRM, Kind.ECHO, Kind.NOT_COVERED, Kind.OFFER, Kind.NOT_FOUND}
 TAKES_A_VALUE = {*NEEDS_A_VALUE, Kind.RESULT}
@@ -36,8 +39,13 @@ class Codec:
         self.domain, self.most = domain, most
         self.kinds = {kind.name.lower(): kind for kind in kinds}
         self.namer = Namer(domain)
-        self.name = functools.lru_cache(REMEMBERED)(self._name)
-        self.code = functools.lru_cache(REMEMBERED)(self._code)
+        has_few = sum(slot.size for slot in domain.slots.values()) <= FEW_VALUES
+        self.name = functools.cache(self._name) if has_few else self._name
+        self.plain = functools.cache(self._plain)
+        self.texts = [slot.values.text for slot in domain.slots.values()]
+        # Most values that are said were heard a moment ago.
+        self.recent: list[dict[str | None, int]] = [{} for _ in domain.slots]
+        self.forms: dict[str, dict[str | None, tuple[int, int, dict[str | None, int]]]] = {}
 
     @staticmethod
     def for_manager(domain: Domain) -> "Codec":
@@ -49,21 +57,18 @@ class Codec:
         return Codec(domain, CALLER_KINDS, domain.longest_utterance // 2)
 
     def named(self, acts: Iterable[Act]) -> list[NamedAct]:
-        return [self.name(act.kind, act.subject, act.value) for act in acts]
+        return [self.name(each.kind, each.subject, each.value) for each in acts]
 
     def encode(self, acts: Any) -> list[int]:
         """Three numbers for each act. `acts` is an act, or a list of acts and lists of acts."""
         numbers: list[int] = []
-        code = self.code
-        try:
-            for act in acts:
-                numbers += code(act.kind, act.subject, act.value)
-        except (AttributeError, TypeError):
-            numbers = [
-                number
-                for act in _flatten(acts)
-                for number in self._code(act.kind, act.subject, act.value)
-            ]
+        forms = self.forms
+        for each in acts if isinstance(acts, list | tuple) else [acts]:
+            try:
+                kind, subject, values = forms[each.kind][each.subject]
+                numbers += (kind, subject, values[each.value])
+            except (AttributeError, KeyError, TypeError):
+                numbers += self.encode_new(each)
         if len(numbers) > 3 * min(self.most, MOST_TASKS_DONE):
             self.check_room(numbers[::3])
         return numbers
@@ -74,10 +79,36 @@ class Codec:
         if kinds.count(Kind.DONE) > MOST_TASKS_DONE:
             raise ActError(f"carried out more than {MOST_TASKS_DONE} tasks at once")
 
-    def _name(self, kind: int, subject: int, value: int) -> NamedAct:
-        return self.namer.act(Act(Kind(kind), subject, value))
+    def encode_new(self, said: Any) -> Sequence[int]:
+        if isinstance(said, list | tuple):
+            return self.encode(said)
+        if not isinstance(said, NamedAct):
+            raise ActError(f"must return an act or a list of acts, not {repr(said)[:60]}")
+        kind, subject, value = self.code(said.kind, said.subject, said.value)
+        values: dict[str | None, int] = {None: NONE}
+        values = self.recent[subject] if kind in TAKES_A_VALUE else values
+        self.forms.setdefault(said.kind, {})[said.subject] = kind, subject, values
+        if said.value is not None:
+            self.remember(subject, said.value, value)
+        return kind, subject, value
 
-    def _code(self, word: str, name: str | None, text: str | None) -> Code:
+    def remember(self, slot: int, text: str, value: int) -> None:
+        if len(self.recent[slot]) >= MOST_RECENT:
+            self.recent[slot].clear()
+        self.recent[slot][text] = value
+
+    def _name(self, kind: int, subject: int, value: int) -> NamedAct:
+        plain = self.plain(kind, subject)
+        if value == NONE or kind not in TAKES_A_VALUE:
+            return plain
+        text = self.texts[subject](value)
+        self.remember(subject, text, value)
+        return act(plain.kind, plain.subject, text)
+
+    def _plain(self, kind: int, subject: int) -> NamedAct:
+        return self.namer.act(Act(Kind(kind), subject))
+
+    def code(self, word: str, name: str | None, text: str | None) -> Code:
         kind = _look_up(word, self.kinds, "act")
         if kind not in ABOUT_A_SLOT | ABOUT_A_TASK and name is not None:
             raise ActError(f"{word} is about nothing; say it without {shorten(name)}")
@@ -122,12 +153,3 @@ def _look_up(name: Any, known: Mapping[str, Any], what: str) -> Any:
     if not isinstance(name, str) or name not in known:
         raise ActError(f"there is no {what} {shorten(name)}; {advice(str(name), known)}")
     return known[name]
-
-
-def _flatten(acts: Any) -> list[NamedAct]:
-    items = acts if isinstance(acts, list | tuple) else [acts]
-    flat = [act for item in items for act in (item if isinstance(item, list | tuple) else [item])]
-    for act in flat:
-        if not isinstance(act, NamedAct):
-            raise ActError(f"must return an act or a list of acts, not {repr(act)[:60]}")
-    return flat
