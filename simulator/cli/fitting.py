@@ -56,7 +56,10 @@ def fit(
         say(f"Held-out callers support {len(shares)} types, with {', '.join(shares)} of the calls.")
     elif fitted.type_gains:
         say("Held-out callers do not support more than one type of caller.")
-    if flow := study["manager"].get("flow"):
+    if fitted.obstacle:
+        say(f"These logs show too little of their system ({fitted.obstacle}).")
+        say("The plain slot frame stands in for it; put your own under `manager`.")
+    elif flow := study["manager"].get("flow"):
         say(f"The logged system is estimated as a flow of {len(flow['states'])} states.")
     else:
         say("The logged system is a slot frame.")

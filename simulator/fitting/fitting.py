@@ -60,6 +60,9 @@ class Fit:
     type_gains: list[float]
     """What two types of caller, three and so on add to the held-out log-likelihood of a turn."""
 
+    obstacle: str | None
+    """Why the logged system could not be estimated, if so. The plain slot frame stands in."""
+
     file_names: ClassVar[tuple[str, ...]] = FILES
 
     def save(self, folder: File, replace: bool = False) -> list[Path]:
@@ -136,25 +139,16 @@ def _domain_for(calls: list[Any], domain: Source | None, database: File | None) 
 
 
 def _fit(corpus: Corpus, types: int, unlabelled: int) -> Fit:
-    ledger, scripts, places = Ledger(), corpus.scripts, corpus.places
+    ledger, scripts = Ledger(), corpus.scripts
     domain = _with_groups(corpus)
     domain = with_priors(domain, fit_priors([each.call for each in scripts], corpus.domain, ledger))
-    frame = fit_frame(scripts, corpus.plain, corpus.translator, places)
-    callers, once = Callers(corpus, by_state=frame is None), np.ones(len(scripts))
+    manager, obstacle = _manager(corpus, domain, ledger)
+    states = set(manager["flow"]["states"]) if "flow" in manager else set()
+    by_state = bool(states) and all(place.name in states for place in corpus.places.values())
+    callers, once = Callers(corpus, by_state), np.ones(len(scripts))
     gains = callers.find_types(types)
-    study: Document = {
-        "domain": domain,
-        "users": callers.users(once, ledger),
-        "channel": callers.channel(once, ledger),
-    }
-    shadow = Shadow(corpus.plain, corpus.translator, places)
-    study["manager"] = fit_flow(scripts, shadow, corpus.domain, ledger) if frame is None else frame
-    if frame is None:
-        places = {
-            key: each
-            for key, each in places.items()
-            if each.name in study["manager"]["flow"]["states"]
-        }
+    study: Document = {"domain": domain, "users": callers.users(once, ledger)}
+    study |= {"channel": callers.channel(once, ledger), "manager": manager}
     unexplained = Counter(
         " ".join(sorted({act.kind for act in scene.turn.meant or ()}))
         for script, own in zip(scripts, corpus.observed, strict=True)
@@ -164,9 +158,8 @@ def _fit(corpus: Corpus, types: int, unlabelled: int) -> Fit:
     turns = sum(len(script.scenes) for script in scripts)
     return Fit(
         study=study,
-        bigram=study
-        | {"users": [fit_bigram(scripts, corpus.places, corpus.domain, frame is None)]},
-        what_if=study | _what_if(study, {each.name for each in places.values()}),
+        bigram=study | {"users": [fit_bigram(scripts, corpus.places, corpus.domain, by_state)]},
+        what_if=study | _what_if(study, states),
         estimates=ledger.entries,
         calls=len(scripts),
         unlabelled=unlabelled,
@@ -174,7 +167,22 @@ def _fit(corpus: Corpus, types: int, unlabelled: int) -> Fit:
         unexplained=unexplained.total() / turns,
         commonest_unexplained=dict(unexplained.most_common(5)),
         type_gains=gains,
+        obstacle=obstacle,
     )
+
+
+def _manager(corpus: Corpus, domain: Document, ledger: Ledger) -> tuple[Document, str | None]:
+    parts = corpus.plain, corpus.translator, corpus.places
+    if (frame := fit_frame(corpus.scripts, *parts)) is not None:
+        return frame, None
+    own = Ledger()
+    manager = fit_flow(corpus.scripts, Shadow(*parts), corpus.domain, own)
+    try:
+        load({"domain": domain, "manager": manager})
+    except InputError as error:  # as when no logged call gets to the end of some task
+        return {}, error.mistakes[0].split(": ", 2)[-1].partition(";")[0]
+    ledger.entries += own.entries
+    return manager, None
 
 
 def _with_groups(corpus: Corpus) -> Document:

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import warnings
 from collections import Counter, defaultdict
 from collections.abc import Iterator
 from typing import Any
@@ -147,7 +148,8 @@ class _FlowWriter:
             np.array([each.facts for each in decisions]),
             [each.target for each in decisions],
         )
-        tree.fit(facts, targets, sample_weight=list(decisions.values()))
+        with warnings.catch_warnings(action="ignore"):  # that few rows have many classes
+            tree.fit(facts, targets, sample_weight=list(decisions.values()))
         leaves: dict[int, Counter[str]] = defaultdict(Counter)
         for leaf, target, count in zip(tree.apply(facts), targets, decisions.values(), strict=True):
             leaves[leaf][target] += count

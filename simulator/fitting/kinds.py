@@ -8,6 +8,7 @@ import numpy as np
 from scipy.special import logsumexp, softmax
 
 from dialogsim.fitting.habits import Habits, Numbers
+from dialogsim.tracking.linear import one_thread
 
 MOST_TYPES = 4
 FOLDS = 3
@@ -77,12 +78,13 @@ def _fit(habits: Habits, by_caller: Any, count: int) -> Mixture:
 
 def _first_guess(habits: Habits, by_caller: Any, everyone: Numbers, count: int) -> Numbers:
     """Equal slices along the direction in which callers differ most."""
-    from sklearn.decomposition import TruncatedSVD
+    from sklearn.utils.extmath import randomized_svd
 
     events, failures = by_caller @ habits.happened, by_caller @ habits.failed
     usual = (events.sum(axis=0) + 0.5) / (events.sum(axis=0) + failures.sum(axis=0) + 1)
     residuals = (events * (1 - usual) - failures * usual) * (usual * (1 - usual) + 0.02) ** -0.5
     residuals = residuals * (by_caller.sum(axis=1) ** -0.5)[:, None]
-    scores = TruncatedSVD(1, random_state=0).fit_transform(residuals.tocsr())[:, 0]
+    with one_thread():
+        scores = randomized_svd(residuals.tocsr(), 1, random_state=0)[0][:, 0]
     slices = np.argsort(np.argsort(scores, kind="stable")) * count // len(scores)
     return np.asarray(0.9 * np.eye(count)[slices] + 0.1 / count)

@@ -4,6 +4,9 @@ import itertools
 from collections import Counter, defaultdict
 from typing import Any, NamedTuple
 
+import numpy as np
+
+from dialogsim.agents.goals import Goals
 from dialogsim.domains.acts import NONE, Acts, Kind
 from dialogsim.domains.catalogue import DONT_CARE
 from dialogsim.domains.domain import Domain
@@ -11,12 +14,14 @@ from dialogsim.domains.mistakes import spelling
 from dialogsim.domains.schema import MOST_TASKS_PER_CALL
 from dialogsim.domains.tables import Slot, Task
 from dialogsim.fitting.counting import CLEARLY, UNSEEN, Ledger, rounded, surprise
+from dialogsim.fitting.habits import Numbers
 from dialogsim.fitting.intents import values_given
 from dialogsim.fitting.scenes import UNLISTED
 from dialogsim.logs import calls as logged
 from dialogsim.logs.calls import Call
 
 POPULARITY = "popularity"
+TRIAL_GOALS = 20_000
 
 
 class _History(NamedTuple):
@@ -73,11 +78,11 @@ def with_priors(domain: dict[str, Any], priors: dict[str, Any]) -> dict[str, Any
 def _weights(calls: list[Call], domain: Domain, ledger: Ledger) -> dict[str, Any]:
     """For listed values, where callers clearly prefer some."""
     counts: dict[str, Counter[str]] = defaultdict(Counter)
-    for task in (task for call in calls for task in call.tasks):
-        for name, value in task.constraints.items():
+    for wanted in (each for call in calls for each in call.tasks):
+        for name, value in wanted.constraints.items():
             counts[name][value] += 1
     searched = {slot.name for task in domain.searches for slot in task.slots}
-    slots = {}
+    weighted = {}
     for name, slot in domain.slots.items():
         listed = slot.values.listed
         own = {value: counts[name][value] for value in listed}
@@ -86,9 +91,47 @@ def _weights(calls: list[Call], domain: Domain, ledger: Ledger) -> dict[str, Any
             continue
         unevenness = sum(surprise(count, total, 1 / slot.size) for count in own.values())
         if slot.cumulative or unevenness > 2 * slot.size + CLEARLY:
-            weights = ledger.shares(f"domain.slots.{name}.weights", own, UNSEEN)
-            slots[name] = {"values": weights, "weights": None}
+            weighted[name] = np.array([*own.values()], float)
+    for task in domain.tasks.values():
+        if task.constraints and any(slot.name in weighted for slot in task.slots):
+            _undo_constraints(task, weighted, len(domain.slots))
+    slots = {}
+    for name, tallies in weighted.items():
+        by_value = dict(zip(domain.slots[name].values.listed, tallies.tolist(), strict=True))
+        weights = ledger.shares(f"domain.slots.{name}.weights", by_value, UNSEEN)
+        slots[name] = {"values": weights, "weights": None}
     return slots
+
+
+def _undo_constraints(task: Task, weighted: dict[str, Numbers], slots: int) -> None:
+    """Goals that break a constraint are drawn again, which makes some values rarer than their
+    weights. So rake random goals that pass, until they have each value as often as the logs."""
+    random, goal = np.random.default_rng(0), Goals.with_room(1, slots).add(task)
+    shares = {name: (each + UNSEEN) / (each + UNSEEN).sum() for name, each in weighted.items()}
+    drawn = np.array(
+        [random.choice(slot.size, TRIAL_GOALS, p=shares.get(slot.name)) for slot in task.slots]
+    ).T
+
+    def passes(values: list[int]) -> bool:
+        for slot, value in zip(task.slot_indexes, values, strict=True):
+            goal.details[slot].value = value
+        return all(each.condition.holds(goal) for each in task.constraints)
+
+    passed = np.array([passes(values) for values in drawn.tolist()])
+    bound = {slot for each in task.constraints for slot in each.slots}
+    raked = {
+        slot.name: drawn[:, at]
+        for at, slot in enumerate(task.slots)
+        if slot.index in bound and slot.name in weighted
+    }
+    factors = {name: np.ones(len(weighted[name])) for name in raked}
+    goals = passed / max(passed.mean(), 1e-9)
+    for name, values in [*raked.items()] * 10:
+        wanted, found = (np.bincount(values, each, len(factors[name])) for each in (None, goals))
+        step = (wanted + 1) / (found + 1)
+        factors[name], goals = factors[name] * step, goals * step[values]
+    for name, factor in factors.items():
+        weighted[name] *= factor * weighted[name].sum() / (weighted[name] * factor).sum()
 
 
 def _fit_search(

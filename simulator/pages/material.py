@@ -160,7 +160,14 @@ def _read_days(path: Path) -> pandas.DataFrame:
     kinds = {"day": int, "by": str, "group": str} | dict.fromkeys(MEASURES, float)
     try:
         days = pandas.read_csv(
-            path, sep=None, engine="python", encoding="utf-8-sig", usecols=list(kinds), dtype=kinds, keep_default_na=False, na_values=[""]
+            path,
+            sep=None,
+            engine="python",
+            encoding="utf-8-sig",
+            usecols=list(kinds),
+            dtype=kinds,
+            keep_default_na=False,
+            na_values=[""],
         )
     except (OSError, ValueError, csv.Error) as error:
         raise InputError(f"{path}: is not as --out wrote it: {error}") from None

@@ -61,7 +61,8 @@ TRUTHS = {
         "users.type_2.confused": 0.2,
     },
     "bus": {
-        "domain.slots.from.weights.downtown": 200 / 593,
+        "domain.slots.from.weights.downtown": 200
+        / sum(map(int, dialogsim.load("bus").points[0].domain.settings.slots["to"].weights)),
         "channel.slots.time.wrong_value": 0.3,
         "channel.nbest.truth_on_list": 0.5,
         "channel.nbest.separation": 0.8,
