@@ -47,6 +47,7 @@ LIMITS = {
     "Points of a sweep": study.MOST_SWEEP_POINTS,
     "Calls for each point": study.MOST_DIALOGUES,
     "Hypotheses on an N-best list": confidence.MOST_HYPOTHESES,
+    "Entries in a database": domain.MOST_ENTRIES,
     "Own metrics, and goals": study.MOST_METRICS,
     "Properties": properties.MOST_PROPERTIES,
     "Errors that a property must survive": properties.MOST_ERRORS,
