@@ -112,8 +112,13 @@ class Trail:
             self.settle(Phase.DONE)
             self.note_place()
             self.now = self.turns
-        elif kind == Kind.REJECTED or kind == Kind.IMPOSSIBLE or kind == Kind.NOT_COVERED:
+        elif kind == Kind.REJECTED or kind == Kind.IMPOSSIBLE:
             self.refuse()
+        elif kind == Kind.NOT_COVERED:  # nothing of that answer was taken
+            self.mark(self.now, Mark.REJECTED)
+            for slot in self.slots:
+                if self.units[slot].fresh and self.units[slot].since == self.now:
+                    self.hold(self.units[slot], NONE)
 
     def refuse(self) -> None:
         self.mark(self.now, Mark.REJECTED)

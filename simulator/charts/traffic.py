@@ -27,6 +27,7 @@ from dialogsim.point import Point
 from dialogsim.record import Extra, Field
 from dialogsim.results.display import Displayed
 from dialogsim.results.estimates import Estimate, mean
+from dialogsim.results.metrics import Result
 
 BLOCK = 25_000
 MOST_THREADS = 8
@@ -111,12 +112,15 @@ def with_paths(point: Point) -> Point:
     return dataclasses.replace(point, settings=point.settings.model_copy(update={"path": path}))
 
 
-def simulated_paths(point: Point, dialogues: int, engine: EngineName = "auto") -> Paths:
-    """The same calls that `run` counts."""
+def simulated_paths(
+    point: Point, dialogues: int, engine: EngineName = "auto", known: Result | None = None
+) -> Paths:
+    """The same calls that `run` counts. Their result, if `known`, bounds the steps to keep."""
     point, settings = with_paths(point), point.settings.path or PathSettings()
     choice = choose_engine(engine, dialogues, [point])
     player = choice.for_point(point)
-    steps = min(point.settings.turn_limit, trail.MOST_STEPS)
+    longest = int(max(known.distributions["turns"])) + 1 if known else point.settings.turn_limit
+    steps = min(longest, trail.MOST_STEPS)
     fields = [*FACTS, *(Extra.FIRST_STEP - step for step in range(steps))]
     blocks = (range(at, min(at + BLOCK, dialogues)) for at in range(0, dialogues, BLOCK))
     has_menu = len(point.domain.services) > 1

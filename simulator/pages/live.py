@@ -22,7 +22,7 @@ from dialogsim.results.formats import cell, label
 from dialogsim.results.metrics import summarise
 from dialogsim.results.transcript import NamedGoal, Namer, Transcript, transcribe
 
-MOST_CALLS = 50_000
+MOST_CALLS = 20_000
 FEWEST_CALLS = 10
 SECONDS_TO_SIMULATE = 0.03  # at least; a move does so three times, and draws the charts
 
@@ -99,7 +99,9 @@ class View:
         return {name: verdict.holds for name, verdict in self.results[0].goals.items()}
 
     def paths(self) -> list[Block]:
-        return [charts.path_chart(simulated_paths(self.point, self.calls, self.engine))]
+        return [
+            charts.path_chart(simulated_paths(self.point, self.calls, self.engine, self.results[0]))
+        ]
 
     def spread(self) -> list[Block]:
         now = self.results[0]

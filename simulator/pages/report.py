@@ -21,7 +21,6 @@ from dialogsim.configs.sources import Source
 from dialogsim.domains.mistakes import InputError
 from dialogsim.domains.writing import check_free, write_files
 from dialogsim.engines.choice import EngineName
-from dialogsim.fitting.comparing import compare
 from dialogsim.logs.calls import Call
 from dialogsim.logs.reading import Logs, calls_in
 from dialogsim.logs.simulated import simulated_calls
@@ -192,7 +191,7 @@ class _Writer:
         """None if these are not the calls that the result counted."""
         is_slow = self.engine == "mesa" or needs_python(point) or code_in(point)
         count = min(result.dialogues, MOST_FOLLOWED_IN_PYTHON if is_slow else MOST_FOLLOWED)
-        paths = simulated_paths(point, count, self.engine)
+        paths = simulated_paths(point, count, self.engine, result)
         success = paths.outcomes[Outcome.SUCCESS] / count
         return (
             None
@@ -202,6 +201,8 @@ class _Writer:
 
     def add_logs(self, name: str, calls: list[Call], scoring: PathSettings) -> None:
         if self.point and not obstacle_to_replay(self.point):
+            from dialogsim.fitting.comparing import compare
+
             study = load(self.point.document, trust=self.point.trusted)
             found = compare(
                 study, calls, dialogues=min(self.featured[0][1].dialogues, MOST_COMPARED)

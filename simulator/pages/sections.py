@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Iterator, Sequence
+from typing import TYPE_CHECKING
 
 from dialogsim import charts
 from dialogsim.analysis.comparisons import Comparison
@@ -12,7 +13,6 @@ from dialogsim.charts.sweeps import at_text, distinct_names, main_metrics, rival
 from dialogsim.charts.traffic import Paths
 from dialogsim.configs.axes import is_strategy
 from dialogsim.engines.choice import choose_engine
-from dialogsim.fitting import comparing
 from dialogsim.pages.blocks import (
     Block,
     Section,
@@ -27,6 +27,9 @@ from dialogsim.point import Point
 from dialogsim.results.formats import brief_text, cell, label
 from dialogsim.results.metrics import Result
 from dialogsim.results.transcript import Transcript, transcribe
+
+if TYPE_CHECKING:
+    from dialogsim.fitting.comparing import Resemblance
 
 MOST_CURVE_CHARTS = 2
 CALLS_TO_CHOOSE_FROM = 60
@@ -121,7 +124,7 @@ def of_paths(title: str, named: Sequence[tuple[str, Paths]]) -> Section:
     return Section(title, [drawn[0], _READING_PATHS, *drawn[1:]])
 
 
-def of_resemblance(found: comparing.Resemblance) -> Section:
+def of_resemblance(found: Resemblance) -> Section:
     def figure(number: float | None) -> str:
         return "-" if number is None else f"{number:.3f}"
 

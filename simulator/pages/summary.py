@@ -12,7 +12,6 @@ from dialogsim.analysis.run import Run
 from dialogsim.charts.style import percent
 from dialogsim.charts.sweeps import at_text
 from dialogsim.charts.traffic import Outcome, Paths
-from dialogsim.fitting import comparing
 from dialogsim.pages.material import central_comparison
 from dialogsim.results.estimates import Difference
 from dialogsim.results.formats import brief_text, cell, is_rate, label, shown
@@ -20,6 +19,8 @@ from dialogsim.results.metrics import Group, Result
 
 if TYPE_CHECKING:
     import pandas
+
+    from dialogsim.fitting.comparing import Resemblance
 
 MOST_OF_A_KIND = 4
 
@@ -167,7 +168,7 @@ def about_logs(paths: Paths, unjudged: int) -> Iterator[str]:
     yield from about_failures(paths, "logged calls")
 
 
-def about_resemblance(found: comparing.Resemblance) -> Iterator[str]:
+def about_resemblance(found: Resemblance) -> Iterator[str]:
     if not (off := found.off):
         yield "The simulation is close to the logs in everything that was compared."
         return

@@ -66,6 +66,13 @@ def test_a_value_that_the_manager_did_not_take_does_not_count():
     assert route(both, SURE_OF_CITY, DAY, SURE_OF_DAY) == ["city", "✓ city", "day", "success"]
 
 
+def test_an_answer_that_is_not_covered_gains_nothing():
+    steps = route(
+        "ask(city)|inform(city=Rome) inform(day=Monday)", "not_covered(city=Rome) " + CITY
+    )
+    assert steps[0] == "start REJECTED"
+
+
 def test_a_menu_leads_to_a_sub_dialogue_and_back():
     tasks = (Task("weather", {"city": "Oslo"}), Task("film", {"day": "Monday"}))
     steps = route(
