@@ -276,7 +276,10 @@ def build_record(
 ) -> Record:
     conditions = [Condition.always()]
     if settings.population or settings.metrics:
-        vocabulary = vocabulary_of(settings, domain)
+        # Properties cannot ask for these, since `check` does not keep them with a call's state.
+        extras = {name: Term(metric.field or 0) for name, metric in extras_of(settings).items()}
+        usual = vocabulary_of(settings, domain)
+        vocabulary = Vocabulary({**usual.names, **extras}, usual.functions)
         if settings.population:
             here = mistakes.at("population", "bad_call")
             conditions[0] = parse_condition(settings.population.bad_call, vocabulary, here)
@@ -308,6 +311,5 @@ def vocabulary_of(settings: StudySettings, domain: Domain) -> Vocabulary:
         for field in Field
         if field != Field.COST or settings.prices
     }
-    names |= {name: Term(metric.field or 0) for name, metric in extras_of(settings).items()}
     tasks = {name: Term(HAS_TASK, task.index, truth=True) for name, task in domain.tasks.items()}
     return Vocabulary(names, {"task": tasks})

@@ -115,9 +115,8 @@ def paths(
     found = dialogsim.paths(
         loaded, None if loaded else overrides, logs=logs, split=split, engine=engine
     )
-    terminal.say(
-        f"{found.name}: {found.calls:,} calls. Path score {cell('path_score', found.score)}."
-    )
+    score = "not known" if found.score.mean is None else cell("path_score", found.score)
+    terminal.say(f"{found.name}: {found.calls:,} calls. Path score: {score}.")
     picture = {out.name: lambda path: path_chart(found).savefig(path, dpi=150)}
     list_written(write_files(out.parent, picture, force))
 

@@ -27,6 +27,12 @@ def test_barging_in_saves_half_of_a_prompt_on_average():
     assert near(metrics["barge_ins"], 2 * 0.4)
 
 
+def test_a_condition_can_ask_for_the_time():
+    own = {"brief": f"call_time < {PROMPTS + REST - 0.001}"}
+    result = simulate(slots(2), timing=TIMING, users=[{"barge_in": 0.5}], metrics=own)
+    assert near(result.metrics["brief"], 1 - 0.5**2)
+
+
 def test_a_manager_can_forbid_it():
     result = simulate(slots(2), 50, users=[{"barge_in": 1}], manager={"barge_in": False})
     assert result.metrics["barge_ins"].mean == 0
