@@ -10,7 +10,9 @@ from dialogsim.domains.acts import NONE, Kind
 from dialogsim.domains.domain import MISHEARD_KINDS, Domain
 from dialogsim.domains.intentions import NOTHING, Intention
 from dialogsim.domains.networks import Syntax
-from dialogsim.fitting.scenes import MUMBLE, Code, Place, Question, Scene, Script, parse
+from dialogsim.fitting.places import Place
+from dialogsim.fitting.scenes import MUMBLE, Code, Question, Scene, Script
+from dialogsim.fitting.walks import parse
 
 
 class Outcome(NamedTuple):

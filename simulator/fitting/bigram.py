@@ -8,8 +8,10 @@ from dialogsim.domains.domain import Domain
 from dialogsim.domains.networks import ChoicePoint
 from dialogsim.fitting.counting import UNSEEN, Ledger, rounded
 from dialogsim.fitting.habits import BACK_OFF
-from dialogsim.fitting.scenes import Place, Question, Script, parse
+from dialogsim.fitting.places import Place
+from dialogsim.fitting.scenes import Question, Script
 from dialogsim.fitting.understudy import CONFUSED_KINDS
+from dialogsim.fitting.walks import parse
 
 
 def fit_bigram(

@@ -13,9 +13,10 @@ from dialogsim.domains.acts import Kind
 from dialogsim.fitting.alignment import Aligner, Outcome
 from dialogsim.fitting.corpus import Corpus
 from dialogsim.fitting.counting import CLEARLY, Ledger, surprise
-from dialogsim.fitting.errors import ChannelWriter, fit_nbest
+from dialogsim.fitting.errors import ChannelWriter
 from dialogsim.fitting.habits import Cell, Counts, Habits, Numbers, UserWriter
 from dialogsim.fitting.kinds import group_callers
+from dialogsim.fitting.lists import fit_nbest
 from dialogsim.fitting.understudy import Choice, Observation, Observed
 
 ROOM_TO_SCALE = 0.5  # above this chance, an error could not be as much likelier for some callers

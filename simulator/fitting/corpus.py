@@ -8,7 +8,8 @@ from typing import Any
 
 from dialogsim.domains.mistakes import InputError
 from dialogsim.fitting.intents import with_tasks
-from dialogsim.fitting.scenes import Translator, places_of
+from dialogsim.fitting.places import places_of
+from dialogsim.fitting.scenes import Translator
 from dialogsim.fitting.understudy import Observed, Understudy
 from dialogsim.logs.calls import Call
 from dialogsim.study import load

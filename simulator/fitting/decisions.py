@@ -11,17 +11,8 @@ from dialogsim.agents.managers.flow_building import guard_vocabulary
 from dialogsim.domains.acts import NONE, Acts, Kind
 from dialogsim.domains.condition_parser import Term
 from dialogsim.domains.tables import TaskKind
-from dialogsim.fitting.scenes import (
-    UNLISTED,
-    Code,
-    Codes,
-    Place,
-    Question,
-    Scene,
-    Script,
-    Translator,
-    has_no_words,
-)
+from dialogsim.fitting.places import Place
+from dialogsim.fitting.scenes import UNLISTED, Code, Codes, Question, Scene, Script, Translator
 from dialogsim.point import Point
 
 GOODBYE, HAND_OVER = "hang_up", "hand_over"
@@ -155,7 +146,7 @@ class Shadow:
         understood = tuple(code for code in scene.heard if not self.is_overlooked(code, later))
         understood = understood or (Code(Kind.MUMBLE),)
         self.flow.said = understood[0].kind
-        if understood[0].kind >= Kind.SILENCE and not has_no_words(understood):
+        if understood[0].kind > Kind.MUMBLE:
             return understood
         self.fill(self.heard, understood)
         form.take_in(self.heard)

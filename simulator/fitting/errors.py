@@ -6,10 +6,6 @@ from collections import Counter, defaultdict
 from collections.abc import Iterable
 from typing import Any
 
-import numpy as np
-from scipy.stats import rankdata
-
-from dialogsim.configs.confidence import MOST_HYPOTHESES
 from dialogsim.domains.acts import Kind
 from dialogsim.domains.domain import Domain
 from dialogsim.domains.intentions import NOTHING, Intention
@@ -17,8 +13,6 @@ from dialogsim.domains.networks import Syntax
 from dialogsim.fitting.alignment import NO_ACT, Aligner, Outcome
 from dialogsim.fitting.counting import CLEARLY, UNSEEN, Ledger, rounded, surprise
 from dialogsim.fitting.habits import BACK_OFF
-from dialogsim.fitting.statistics import content
-from dialogsim.logs.calls import Call
 
 Heard = Counter[Intention]
 
@@ -94,27 +88,12 @@ class ChannelWriter:
     ) -> Iterable[tuple[str, dict[str, float]]]:
         """A syntax has a row of its own where its errors clearly differ from the others'."""
         pooled = sum(by_syntax.values(), Counter())
-        apart = [
-            syntax
-            for syntax, own in by_syntax.items()
-            if own.total() < pooled.total() / 2
-            and any(
-                surprise(
-                    own[heard],
-                    own.total(),
-                    (count - own[heard] + UNSEEN) / (pooled.total() - own.total() + 1),
-                )
-                > 1.5 * CLEARLY
-                for heard, count in pooled.items()
-            )
-        ]
+        apart = [syntax for syntax, own in by_syntax.items() if _stands_out(own, pooled - own)]
         rest = {syntax: own for syntax, own in by_syntax.items() if syntax not in apart}
         yield "", self.row("channel.substitutions", meant, rest or by_syntax)
         for syntax in apart:
-            yield (
-                syntax.name,
-                self.row(f"channel.in.{syntax.name}", meant, {syntax: by_syntax[syntax]}),
-            )
+            row = self.row(f"channel.in.{syntax.name}", meant, {syntax: by_syntax[syntax]})
+            yield syntax.name, row
 
     def row(self, path: str, meant: Intention, by_syntax: dict[Syntax, Heard]) -> dict[str, float]:
         counts = sum(by_syntax.values(), Counter())
@@ -167,44 +146,7 @@ class ChannelWriter:
         return settings
 
 
-def fit_nbest(calls: list[Call], ledger: Ledger) -> dict[str, Any]:
-    lengths: dict[bool, Counter[int]] = {True: Counter(), False: Counter()}
-    scores: dict[frozenset[Any], list[tuple[float, bool]]] = defaultdict(list)
-    further_down = 0
-    turns = [turn for call in calls for turn in call.turns if turn.hypotheses]
-    if all(len(turn.hypotheses) == 1 and turn.hypotheses[0].score == 1 for turn in turns):
-        return {}
-    for turn in turns:
-        meant = content(turn.meant or ())
-        right = [content(each.acts) == meant for each in turn.hypotheses[:MOST_HYPOTHESES]]
-        lengths[right[0]][len(right)] += 1
-        further_down += any(right) and not right[0]
-        kind = frozenset((act.kind, act.subject) for act in meant)
-        scores[kind].append((turn.hypotheses[0].score, right[0]))
-    nbest: dict[str, Any] = {
-        name: ledger.shares(f"channel.nbest.{name}", dict(sorted(counts.items())))
-        for name, counts in (("length", lengths[True]), ("length_if_wrong", lengths[False]))
-        if counts
-    }
-    with_room = lengths[False].total() - lengths[False][1]
-    nbest["truth_on_list"] = ledger.chance("channel.nbest.truth_on_list", further_down, with_room)
-    area, weight = _area_under_curve(scores.values())
-    nbest["separation"] = ledger.note(
-        "channel.nbest.separation", max(area, 0.5), area * weight, weight
-    )
-    return {"nbest": nbest}
-
-
-def _area_under_curve(strata: Iterable[list[tuple[float, bool]]]) -> tuple[float, float]:
-    """Within utterances of one kind, each weighted by its effective number of cases."""
-    total = weights = 0.0
-    for stratum in strata:
-        scores, right = np.array(stratum).T
-        hits, misses = right.sum(), len(right) - right.sum()
-        if hits and misses:
-            area = (rankdata(scores) @ right - hits * (hits + 1) / 2) / hits / misses
-            total, weights = (
-                total + area * hits * misses / len(right),
-                weights + hits * misses / len(right),
-            )
-    return (float(total / weights), float(weights)) if weights else (0.5, 0.0)
+def _stands_out(own: Heard, rest: Heard) -> bool:
+    chances = {heard: (rest[heard] + UNSEEN) / (rest.total() + 1) for heard in own + rest}
+    oddest = max(surprise(own[heard], own.total(), chance) for heard, chance in chances.items())
+    return own.total() < rest.total() and oddest > 1.5 * CLEARLY

@@ -15,7 +15,8 @@ from dialogsim.domains.domain import Domain
 from dialogsim.domains.graphs import reached_from
 from dialogsim.fitting.counting import CLEARLY, Ledger, surprise
 from dialogsim.fitting.decisions import COMMITS, GOODBYE, HAND_OVER, Decision, Shadow
-from dialogsim.fitting.scenes import Place, Question, Script
+from dialogsim.fitting.places import Place
+from dialogsim.fitting.scenes import Question, Script
 
 FEWEST_DECISIONS = 15  # for a state to have transitions of its own
 MOST_TRANSITIONS = 14  # of a state, or more in a domain with many tasks or slots

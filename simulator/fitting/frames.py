@@ -9,7 +9,8 @@ from dialogsim.configs.managers import Verify
 from dialogsim.domains.acts import Kind
 from dialogsim.domains.mistakes import InputError
 from dialogsim.fitting.decisions import Shadow
-from dialogsim.fitting.scenes import Place, Question, Script, Translator
+from dialogsim.fitting.places import Place
+from dialogsim.fitting.scenes import Question, Script, Translator
 from dialogsim.fitting.understudy import Understudy
 from dialogsim.point import Point
 from dialogsim.study import vary

@@ -41,9 +41,8 @@ def infer_domain(calls: list[Call], database: Entries) -> dict[str, Any]:
         "slots": {slot: _slot(values[slot], slot in searched) for slot in slots_used},
         "tasks": tasks,
     }
-    return domain | (
-        {"database": entries} if any("offers" in each for each in tasks.values()) else {}
-    )
+    searches = any("offers" in task for task in tasks.values())
+    return domain | ({"database": entries} if searches else {})
 
 
 def _tasks(calls: list[Call]) -> Iterator[tuple[str, list[str], list[str]]]:
@@ -55,20 +54,16 @@ def _tasks(calls: list[Call]) -> Iterator[tuple[str, list[str], list[str]]]:
         slots[task.name or ""].update(slot for slot in task.constraints if slot != THIS)
         details[task.name or ""].update(task.requests)
     for name, count in seen.items():
-        common = [slot for slot, times in slots[name].items() if times >= RARE * count]
-        yield (
-            name,
-            common,
-            [slot for slot, times in details[name].most_common() if times >= RARE * count],
-        )
+        needed = [slot for slot, times in slots[name].items() if times >= RARE * count]
+        asked = [slot for slot, times in details[name].most_common() if times >= RARE * count]
+        yield name, needed, asked
 
 
 def _is_searched(name: str, calls: list[Call]) -> bool:
-    """Whether it gets offers in the calls where it is the only task that could."""
-    alone = [call for call in calls if call.tasks and call.tasks[-1].name == name]
-    return 2 * sum(
-        any(has(turn.prompt, "offer") for turn in call.turns[-2:]) for call in alone
-    ) > len(alone)
+    """Whether most of the calls that end with it end with offers."""
+    endings = [call.turns[-3:] for call in calls if call.tasks and call.tasks[-1].name == name]
+    offers = sum(any(has(turn.prompt, "offer") for turn in ending) for ending in endings)
+    return 2 * offers > len(endings)
 
 
 def _identifies(name: str, calls: list[Call]) -> bool:
@@ -147,18 +142,15 @@ def _merged(
     database: Entries, offered: dict[tuple[str, str], dict[str, Counter[str]]], name_slot: str
 ) -> Entries:
     """The user's entries, and what else the logged system said of them or of others."""
-    entries = {}
-    for number, entry in enumerate(database):
-        name = next(
-            (cell for key, cell in entry.items() if spelling(key) == spelling(name_slot)), ""
-        )
-        entries[name.casefold() if name and name.casefold() not in entries else number] = dict(
-            entry
-        )
     columns = {spelling(column): column for entry in database for column in entry}
+    entries = [dict(entry) for entry in database]
+    name_column = columns.get(spelling(name_slot), name_slot)
+    by_name = {entry.get(name_column, "").casefold(): entry for entry in entries}
     for (slot, name), told in offered.items():
         if slot == name_slot:
-            entry = entries.setdefault(name.casefold(), {columns.get(spelling(slot), slot): name})
+            if (entry := by_name.get(name.casefold())) is None:
+                entry = by_name[name.casefold()] = {name_column: name}
+                entries.append(entry)
             for column, values in told.items():
                 entry.setdefault(columns.get(spelling(column), column), values.most_common(1)[0][0])
-    return list(entries.values())
+    return entries

@@ -20,9 +20,11 @@ from dialogsim.domains.intentions import Intention
 from dialogsim.domains.networks import ChoicePoint
 from dialogsim.fitting.corpus import Corpus
 from dialogsim.fitting.habits import chance_of_portion
-from dialogsim.fitting.scenes import Place, Scene, parse
+from dialogsim.fitting.places import Place
+from dialogsim.fitting.scenes import Scene
 from dialogsim.fitting.statistics import content
 from dialogsim.fitting.understudy import Choice, Observation
+from dialogsim.fitting.walks import parse
 from dialogsim.point import Point
 
 ANYTHING = 0.02

@@ -16,18 +16,9 @@ from dialogsim.agents.users.searcher import Situation
 from dialogsim.configs.users import ConfusionSettings
 from dialogsim.domains.acts import NONE, Acts, Kind
 from dialogsim.domains.networks import ChoicePoint, Option
-from dialogsim.fitting.scenes import (
-    UNLISTED,
-    Code,
-    Codes,
-    Place,
-    Question,
-    Scene,
-    Script,
-    Step,
-    Translator,
-    parse,
-)
+from dialogsim.fitting.places import Place
+from dialogsim.fitting.scenes import UNLISTED, Code, Codes, Question, Scene, Script, Translator
+from dialogsim.fitting.walks import Step, parse
 from dialogsim.point import Point
 
 CONFUSED_KINDS = [Kind[name.upper()] for name in ConfusionSettings.model_fields]
