@@ -28,6 +28,7 @@ class Quest:
     refused: int = NONE  # the entry in place of which it has asked for another
     has_chosen: bool = False  # it is past asking for another
     has_settled: bool = False  # it has gone on with this entry, whatever it knew against it
+    thanks: int = 0  # times that it has tried to move on to its next task
     doubts: int = 0  # offers of this entry that left a wish unmentioned
 
     def begin(self) -> None:
@@ -35,6 +36,7 @@ class Quest:
             fact.wanted = fact.told = False
         self.entry = self.fallback_slot = self.refused = NONE
         self.has_chosen, self.has_settled, self.doubts = False, False, 0
+        self.thanks = 0
 
     def hear(self, tells: Acts, search: Search) -> None:
         for act in tells.all():

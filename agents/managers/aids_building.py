@@ -1,7 +1,5 @@
 """From a manager's settings to its listener and its clarification expert."""
 
-import itertools
-
 from dialogsim.agents.dice import Dice
 from dialogsim.agents.managers.clarifier import Clarifier
 from dialogsim.agents.managers.expressible import require
@@ -10,11 +8,11 @@ from dialogsim.agents.managers.listener import Listener, Tracker
 from dialogsim.agents.prompt import Prompt, State
 from dialogsim.agents.trackers.bayesian import Assumptions, BayesianTracker, Prior
 from dialogsim.agents.trackers.evidence import Evidence
+from dialogsim.agents.trackers.priors import domain_prior, written_prior
 from dialogsim.agents.trackers.top import TopTracker
 from dialogsim.configs.confidence import MOST_HYPOTHESES, ClarifySettings, TrackerSettings
 from dialogsim.configs.managers import ManagerSettings, SlotPolicySettings
 from dialogsim.domains.acts import Acts, Kind
-from dialogsim.domains.chances import at_most_one
 from dialogsim.domains.domain import Domain
 from dialogsim.domains.intentions import Intention
 from dialogsim.domains.mistakes import Mistakes
@@ -62,26 +60,10 @@ def _trackers(settings: TrackerSettings, domain: Domain, mistakes: Mistakes) -> 
 
     def prior(slot: Slot) -> Prior:
         if slot.name in written:
-            return _written_prior(slot, written[slot.name], mistakes.at("priors", slot.name))
-        steps = itertools.pairwise([0.0, *slot.cumulative] if settings.priors != "even" else [])
-        return Prior.of(slot.size, [high - low for low, high in steps])
+            return written_prior(slot, written[slot.name], mistakes.at("priors", slot.name))
+        return Prior.of(slot.size, []) if settings.priors == "even" else domain_prior(slot, domain)
 
     return [BayesianTracker.of(prior(slot), assumptions) for slot in domain.slots.values()]
-
-
-def _written_prior(slot: Slot, chances: dict[str, float], mistakes: Mistakes) -> Prior:
-    at_most_one(list(chances.values()), mistakes)
-    given = {}
-    for text, chance in chances.items():
-        value = slot.values.look_up(text, slot.name, mistakes.at(text))
-        if value < len(slot.values.listed):
-            given[value] = chance
-        else:
-            mistakes.at(text).add(f"only listed values can have a prior; list it under {slot.name}")
-    rest = max(1 - sum(given.values()), 0.0) / max(slot.size - len(given), 1)
-    listed = [given.get(value, rest) for value in range(len(slot.values.listed))]
-    total = sum(listed) + rest * (slot.size - len(listed)) or 1.0
-    return Prior.of(slot.size, [chance / total for chance in listed])
 
 
 def build_clarifier(

@@ -164,7 +164,7 @@ class Searcher:
         done = content and first == NONE
         if kind == Kind.THANKS:
             return Urge.DUE if done or self.leaves else Urge.SUPPLIED
-        if self.goals.following().exists():
+        if self.goals.following().exists() and goal.quest.thanks < TIMES_TO_INSIST:
             return Urge.CONFLICTS
         return Urge.DUE if done else Urge.SUPPLIED
 
@@ -181,6 +181,7 @@ class Searcher:
         elif kind == Kind.REQUEST or kind == Kind.BYE or kind == Kind.THANKS:
             self.requests |= kind == Kind.REQUEST
             self.leaves |= kind == Kind.BYE
+            quest.thanks += kind == Kind.THANKS
             if quest.entry != NONE:
                 quest.has_settled, quest.refused = True, NONE
                 quest.has_chosen |= self.situation >= Situation.VAGUE_OFFER

@@ -23,6 +23,8 @@ from dialogsim.cli.options import (
 from dialogsim.cli.terminal import note, say
 from dialogsim.cli.tracking import LogsArgument, Split
 
+FEW_CALLS = 200
+
 Simulated = Annotated[str, typer.Option(metavar="N", help="How many calls to simulate.")]
 
 
@@ -47,6 +49,10 @@ def fit(
     say(f"Fitted {count:,} probabilities to {fitted.calls:,} calls and {fitted.turns:,} turns.")
     if fitted.unlabelled:
         say(f"{fitted.unlabelled:,} calls were left out, because they lack labels or turns.")
+    if fitted.calls < FEW_CALLS:
+        say("That is few, so the estimates are rough; estimates.csv has their intervals.")
+    if fitted.assumes_endings:
+        say("No call has a `closing` or an `ending`, so each is taken to have been completed.")
     commonest = [f"{acts} ({times})" for acts, times in fitted.commonest_unexplained.items()]
     say(f"The networks could not explain {fitted.unexplained:.1%} of the utterances.")
     if commonest:
@@ -100,7 +106,7 @@ def compare(
 
     say(f"{found.calls:,} logged calls, and {found.dialogues:,} simulated.")
     for title, table in (
-        ("statistic", found.statistics),
+        ("statistic", found.statistics | {"success": found.success}),
         ("turns in which callers say", found.caller_acts),
         ("turns in which the manager says", found.manager_acts),
     ):
@@ -162,8 +168,12 @@ def resample(
     if as_json:
         print(json.dumps(found.to_dict(), indent=2))
         return
-    verdict = "survives" if found.survives else "does not survive"
-    say(f"The winner, {settings_text(found.winner)}, {verdict} the uncertainty of the fit.")
+    winner = f"The winner, {settings_text(found.winner)},"
+    if found.survives is None:
+        say(f"{winner} needs 20 fits or more for a verdict.")
+    else:
+        verdict = "survives" if found.survives else "does not survive"
+        say(f"{winner} {verdict} the uncertainty of the fit.")
     rows = [
         [
             settings_text(each.strategy),

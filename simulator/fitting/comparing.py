@@ -46,6 +46,8 @@ class Resemblance:
     calls: int
     dialogues: int
     statistics: dict[str, Statistic]
+    success: Statistic
+    """The real figure is the logs' own verdict, which may be more lenient than the judge's."""
     lengths: dict[int, Pair]
     """The share of calls with each number of turns."""
     length_distance: float
@@ -60,7 +62,7 @@ class Resemblance:
     def off(self) -> list[str]:
         """In words, where the simulation is off."""
         tables = (
-            ("", self.statistics),
+            ("", self.statistics | {"success": self.success}),
             ("callers' ", self.caller_acts),
             ("the manager's ", self.manager_acts),
         )
@@ -124,6 +126,7 @@ def compare(
         calls=real.calls,
         dialogues=simulated.calls,
         statistics={name: _statistic(name, real, simulated) for name in STATISTICS},
+        success=_statistic("success", real, simulated),
         lengths=lengths,
         length_distance=max(map(abs, gaps)),
         caller_acts=_shares(

@@ -2,14 +2,16 @@
 
 from __future__ import annotations
 
+import dataclasses
 import functools
 from collections.abc import Mapping
 from typing import Any
 
+from dialogsim.domains.acts import NONE, Kind
 from dialogsim.domains.mistakes import InputError
 from dialogsim.fitting.intents import with_tasks
 from dialogsim.fitting.places import places_of
-from dialogsim.fitting.scenes import Translator
+from dialogsim.fitting.scenes import Code, Script, Translator
 from dialogsim.fitting.understudy import Observed, Understudy
 from dialogsim.logs.calls import Call
 from dialogsim.study import load
@@ -32,9 +34,21 @@ class Corpus:
         self.translator = Translator(self.domain)
         unnamed = (self.domain.searches or self.domain.services)[0].name
         self.scripts = [self.translator.script(with_tasks(call, unnamed)) for call in calls]
+        self.knows_endings = any(call.closing or call.ending for call in calls)
+        if not self.knows_endings:
+            self.scripts = list(map(_completed, self.scripts))
         self.places = places_of(self.scripts, self.domain)
 
     @functools.cached_property
     def observed(self) -> list[Observed]:
         understudy = Understudy(self.plain, self.translator, self.places)
         return [understudy.observe(script) for script in self.scripts]
+
+
+def _completed(script: Script) -> Script:
+    """Where logs never say how calls end, the task in hand is taken to be carried out."""
+    task = script.scenes[-1].question.task
+    if task.is_search():  # its callers take leave themselves
+        return script
+    done = [] if task.index == NONE else [Code(Kind.DONE, task.index)]
+    return dataclasses.replace(script, closing=(*done, Code(Kind.GOODBYE)))

@@ -43,7 +43,8 @@ class Ledger:
         return written
 
     def chance(self, setting: str, count: float, out_of: float) -> float:
-        return self.note(setting, (count + UNSEEN) / (out_of + 2 * UNSEEN), count, out_of)
+        estimate = (count + UNSEEN) / (out_of + 2 * UNSEEN) if count else never_seen(out_of)
+        return self.note(setting, estimate, count, out_of)
 
     def shares(
         self, setting: str, counts: Mapping[Key, float], unseen: float = 0.0
@@ -59,6 +60,11 @@ class Ledger:
         largest = max(shares, key=shares.__getitem__)
         shares[largest] = round(shares[largest] + 1 - sum(shares.values()), 12)
         return shares
+
+
+def never_seen(out_of: float) -> float:
+    """Unlikely, however few the occasions were."""
+    return UNSEEN / (out_of + 20)
 
 
 def rounded(chance: float) -> float:

@@ -61,7 +61,7 @@ class Shadow:
             self.enter(scene)
             later = scenes[at + 1 :]
             news = later[0].news if later else script.closing
-            target = self.places[later[0].question].name if later else _ending(script)
+            target = self.places[later[0].question].name if later else ending_of(script)
             understood = self.take_in(scene, later)
             command = understood[0].kind
             left_to_the_line = command >= Kind.SILENCE and (
@@ -198,7 +198,7 @@ class Shadow:
             acts.add(*code)
 
 
-def _ending(script: Script) -> str | None:
+def ending_of(script: Script) -> str | None:
     """None if it was the caller who ended the call."""
     kinds = {code.kind for code in script.closing}
     if Kind.HAND_OVER in kinds:

@@ -11,7 +11,7 @@ from dialogsim.domains.domain import Domain
 from dialogsim.domains.intentions import NOTHING, Intention
 from dialogsim.domains.networks import Syntax
 from dialogsim.fitting.alignment import NO_ACT, Aligner, Outcome
-from dialogsim.fitting.counting import CLEARLY, UNSEEN, Ledger, rounded, surprise
+from dialogsim.fitting.counting import CLEARLY, UNSEEN, Ledger, never_seen, rounded, surprise
 from dialogsim.fitting.habits import BACK_OFF
 
 Heard = Counter[Intention]
@@ -106,7 +106,8 @@ class ChannelWriter:
             if counts[heard] or heard == NOTHING:
                 # A slot that this step gives has still to survive the slot errors.
                 survives = 1 - self.lost[heard.subject] * (heard.kind == Kind.INFORM)
-                chance = min((counts[heard] or UNSEEN) / (counts.total() + 1) / survives, 1)
+                chance = min(counts[heard] / (counts.total() + 1) / survives, 1)
+                chance = chance or never_seen(counts.total())
                 setting = f"{path}.{self.write(meant)}.{self.write(heard)}"
                 row[self.write(heard)] = self.ledger.note(
                     setting, chance, counts[heard], counts.total()

@@ -30,7 +30,9 @@ from dialogsim.fitting.inference import infer_domain
 from dialogsim.fitting.intents import ONLY_TASK, SEARCH, is_search, with_tasks
 from dialogsim.fitting.kinds import MOST_TYPES
 from dialogsim.fitting.priors import fit_priors, with_priors
+from dialogsim.logs.calls import Call
 from dialogsim.logs.reading import Logs, calls_in, without_gc
+from dialogsim.results.transcript import NamedAct
 from dialogsim.study import load
 
 Document = dict[str, Any]
@@ -62,6 +64,9 @@ class Fit:
 
     obstacle: str | None
     """Why the logged system could not be estimated, if so. The plain slot frame stands in."""
+
+    assumes_endings: bool
+    """Whether, for want of any `closing` or `ending`, every call was taken to be completed."""
 
     file_names: ClassVar[tuple[str, ...]] = FILES
 
@@ -114,6 +119,8 @@ def fit(
     with without_gc():
         calls = labelled(everything)
         corpus = Corpus(calls, _domain_for(calls, domain, database))
+        if domain is not None:
+            _require_match(corpus, domain)
         fitted = _fit(corpus, types, len(everything) - len(calls))
     for study in (fitted.study, fitted.bigram, fitted.what_if):
         load(study)  # so that nothing is written that does not run
@@ -122,7 +129,7 @@ def fit(
     return fitted
 
 
-def _domain_for(calls: list[Any], domain: Source | None, database: File | None) -> Document:
+def _domain_for(calls: list[Call], domain: Source | None, database: File | None) -> Document:
     entries = read_database(Path(database)) if database else []
     if domain is not None:
         changes = {"domain.database": entries} if entries else {}
@@ -136,6 +143,19 @@ def _domain_for(calls: list[Any], domain: Source | None, database: File | None) 
     if not inferred["tasks"]:
         raise InputError('logs: no caller names a task or gives a value, as in inform(city="Oslo")')
     return {"format": 1, "name": "fitted"} | inferred
+
+
+def _require_match(corpus: Corpus, name: object) -> None:
+    scenes = [scene for script in corpus.scripts for scene in script.scenes]
+    strangers = [scene.turn.meant or () for scene in scenes if not scene.is_whole]
+    if 2 * len(strangers) > len(scenes):
+        acts = Counter(NamedAct(act.kind, act.subject) for each in strangers for act in each)
+        where = name if isinstance(name, str | os.PathLike) else "domain"
+        examples = ", ".join(str(act) for act, _ in acts.most_common(4))
+        raise InputError(
+            f"{where}: cannot express most of what these callers say, such as {examples}; "
+            "use the logs' names in it, or leave it out to have one inferred"
+        )
 
 
 def _fit(corpus: Corpus, types: int, unlabelled: int) -> Fit:
@@ -168,6 +188,7 @@ def _fit(corpus: Corpus, types: int, unlabelled: int) -> Fit:
         commonest_unexplained=dict(unexplained.most_common(5)),
         type_gains=gains,
         obstacle=obstacle,
+        assumes_endings=not corpus.knows_endings and not corpus.domain.searches,
     )
 
 

@@ -131,6 +131,11 @@ def _pruned(states: dict[str, dict[str, Any]], starts: list[str]) -> dict[str, A
 class _FlowWriter:
     def __init__(self, shadow: Shadow, ledger: Ledger, most: int) -> None:
         self.terms, self.ledger, self.most = list(shadow.terms.items()), ledger, most
+        facts = {name.replace("known(", "ask(", 1): at for at, name in enumerate(shadow.terms)}
+        self.asks_for = {
+            place.name: [facts[text] for text in question.texts if text in facts]
+            for question, place in shadow.places.items()
+        }
 
     def ways(
         self, state: str, decisions: Counter[Decision], guards: list[str]
@@ -151,15 +156,31 @@ class _FlowWriter:
         )
         with warnings.catch_warnings(action="ignore"):  # that few rows have many classes
             tree.fit(facts, targets, sample_weight=list(decisions.values()))
-        leaves: dict[int, Counter[str]] = defaultdict(Counter)
-        for leaf, target, count in zip(tree.apply(facts), targets, decisions.values(), strict=True):
-            leaves[leaf][target] += count
+        leaves: dict[int, Counter[Decision]] = defaultdict(Counter)
+        for leaf, (decision, count) in zip(tree.apply(facts), decisions.items(), strict=True):
+            leaves[leaf][decision] = count
         ways = []
-        for leaf, own in self.leaves(tree.tree_, 0, guards):
-            guard = " and ".join(own)
-            to = self.targets(f"{state}.next[{guard or 'else'}]", leaves[leaf])
-            ways.append({"if": guard, "to": to} if guard else {"to": to})
+        for leaf, path in self.leaves(tree.tree_, 0, guards):
+            for own, counts in self.by_what_is_known(leaves[leaf], path):
+                guard = " and ".join(own)
+                to = self.targets(f"{state}.next[{guard or 'else'}]", counts)
+                ways.append({"if": guard, "to": to} if guard else {"to": to})
         return ways
+
+    def by_what_is_known(
+        self, decisions: Counter[Decision], guards: list[str]
+    ) -> Iterator[tuple[list[str], Counter[str]]]:
+        """However thin the evidence, it must not come to ask for a value that it has."""
+        counts: Counter[str] = Counter()
+        for decision, count in decisions.items():
+            counts[decision.target] += count
+        for fact in (fact for target in counts for fact in self.asks_for.get(target, [])):
+            known = Counter({each: count for each, count in decisions.items() if each.facts[fact]})
+            if known and (unknown := decisions - known):
+                yield from self.by_what_is_known(known, [*guards, self.terms[fact][0]])
+                yield from self.by_what_is_known(unknown, guards)
+                return
+        yield guards, counts
 
     def leaves(self, tree: Any, node: int, guards: list[str]) -> Iterator[tuple[int, list[str]]]:
         """The first transition that holds is taken, so the other branch needs no negation."""

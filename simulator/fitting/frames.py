@@ -4,11 +4,12 @@ from __future__ import annotations
 
 from typing import Any, get_args
 
+from dialogsim.agents.prompt import Ending
 from dialogsim.configs.axes import Choice
 from dialogsim.configs.managers import Verify
 from dialogsim.domains.acts import Kind
 from dialogsim.domains.mistakes import InputError
-from dialogsim.fitting.decisions import Shadow
+from dialogsim.fitting.decisions import Shadow, ending_of
 from dialogsim.fitting.places import Place
 from dialogsim.fitting.scenes import Question, Script, Translator
 from dialogsim.fitting.understudy import Understudy
@@ -36,19 +37,19 @@ def fit_frame(
     if all(script.scenes[0].question.texts == ("welcome",) for script in tried if script.scenes):
         return None
 
-    def agreement(settings: dict[str, Any]) -> float:
+    def agreement(settings: dict[str, Any]) -> tuple[float, float]:
+        """On the questions, and on when calls end."""
         try:
             [point] = vary(plain, [Choice({}, {"manager": settings})])
         except InputError:
-            return 0.0
+            return 0.0, 0.0
         understudy = Understudy(point, translator, places)
-        return sum(_prompts_matched(each, understudy) for each in tried) / sum(
-            len(each.scenes) for each in tried
-        )
+        prompts, endings = zip(*(_matches(script, understudy) for script in tried), strict=True)
+        return sum(prompts) / sum(len(each.scenes) for each in tried), sum(endings) / len(tried)
 
     best: dict[str, Any] = {}
     score, improved = agreement(best), True
-    while improved and score < 1:
+    while improved and score < (1, 1):
         improved = False
         for name, values in _SETTINGS.items():
             for value in values:
@@ -57,13 +58,13 @@ def fit_frame(
                     for key, each in (best | {name: value}).items()
                     if each != _SETTINGS[key][0]
                 }
-                if settings != best and score < 1 and (own := agreement(settings)) > score:
+                if settings != best and score < (1, 1) and (own := agreement(settings)) > score:
                     best, score, improved = settings, own, True
-    return best if score >= AGREEMENT else None
+    return best if score[0] >= AGREEMENT and score[1] > 0.5 else None
 
 
-def _prompts_matched(script: Script, understudy: Understudy) -> int:
-    """Up to the first that differs."""
+def _matches(script: Script, understudy: Understudy) -> tuple[int, bool]:
+    """The prompts before the first that differs, and whether the call then ends as it did."""
     dialogue = understudy.dialogue
     understudy.begin(script)
     dialogue.manager.begin()
@@ -73,7 +74,9 @@ def _prompts_matched(script: Script, understudy: Understudy) -> int:
             (act.kind, act.subject) for act in dialogue.prompt.question() if act.kind != Kind.RESULT
         }
         if said != {code.intention for code in scene.asked if code.kind != Kind.RESULT}:
-            return count
+            return count, False
         Shadow.fill(dialogue.heard, scene.heard)
         dialogue.manager.update(dialogue.prompt, dialogue.hypotheses)
-    return len(script.scenes)
+    dialogue.manager.prompt(dialogue.prompt)
+    ended = dialogue.prompt.ending != Ending.NOT_YET
+    return len(script.scenes), ended == (ending_of(script) is not None)

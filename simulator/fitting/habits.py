@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import statistics
 from collections import Counter, defaultdict
 from collections.abc import Iterable
 from typing import Any, NamedTuple
@@ -12,7 +13,7 @@ from scipy import sparse
 
 from dialogsim.domains.acts import Kind
 from dialogsim.domains.domain import Domain
-from dialogsim.fitting.counting import CLEARLY, UNSEEN, Ledger, rounded, surprise
+from dialogsim.fitting.counting import CLEARLY, UNSEEN, Ledger, never_seen, rounded, surprise
 from dialogsim.fitting.understudy import CONFUSED_KINDS, Choice, Observation
 
 Numbers = NDArray[np.float64]
@@ -35,6 +36,7 @@ class Counts(NamedTuple):
     events: Numbers
     occasions: Numbers
     chances: Numbers
+    walks: Numbers  # the occasions, with those in walks that came to nothing
 
 
 class Habits:
@@ -90,8 +92,9 @@ class Habits:
             wordless = self.chance_of_no_words(chances)
             unseen = weights * wordless / (1 - wordless)
             more, fewer = (unseen @ matrix for matrix in self.if_wordless)
-            chances = self.smoothed(events + more, events + failures + more + fewer, wider)
-        return Counts(events, events + failures, chances)
+            walks = events + failures + more + fewer
+            chances = self.smoothed(events + more, walks, wider)
+        return Counts(events, events + failures, chances, walks)
 
     def smoothed(self, events: Numbers, occasions: Numbers, wider: Numbers | None) -> Numbers:
         if wider is None:
@@ -144,20 +147,20 @@ class UserWriter:
         self, indexes: list[int], counts: Counts
     ) -> list[tuple[str, float, float, float]]:
         """The pooled estimate, and those of the places that clearly differ from it."""
-        events, occasions, chances = (each.tolist() for each in counts)
+        events, occasions, chances, walks = (each.tolist() for each in counts)
 
         def pooled(members: list[int]) -> tuple[float, float, float]:
-            total = sum(occasions[at] for at in members)
-            mean = sum(chances[at] * (occasions[at] + 1e-9) for at in members)
-            least = UNSEEN / (counts.occasions[indexes].sum() + 2 * UNSEEN)
-            mean = min(max(mean / (total + 1e-9 * len(members)), least), 1 - least)
-            return float(mean), sum(events[at] for at in members), total
+            weights = [walks[at] + 1e-9 for at in members]
+            mean = statistics.fmean([chances[at] for at in members], weights)
+            least = never_seen(float(counts.occasions[indexes].sum()))
+            chance = min(max(mean, least), 1 - least) if counts.events[indexes].any() else least
+            return chance, sum(events[at] for at in members), sum(occasions[at] for at in members)
 
         rest, apart = list(indexes), []
         while len(rest) > 1:
             chance = pooled(rest)[0]
             odd = {
-                at: surprise(chances[at] * occasions[at], occasions[at], chance)
+                at: surprise(chances[at] * walks[at], walks[at], chance)
                 for at in rest
                 if self.habits.cells[at].place
             }

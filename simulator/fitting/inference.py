@@ -1,13 +1,14 @@
 """The slots, tasks and database that logs imply, for users who have no domain."""
 
+import itertools
 from collections import Counter, defaultdict
 from collections.abc import Iterable, Iterator
 from typing import Any
 
 from dialogsim.domains.catalogue import DONT_CARE
 from dialogsim.domains.mistakes import spelling
-from dialogsim.logs.calls import Call
-from dialogsim.logs.meaning import THIS, has, values_of
+from dialogsim.logs.calls import Call, Turn
+from dialogsim.logs.meaning import THIS, goals_of, values_of
 from dialogsim.results.transcript import NamedAct
 
 Entries = list[dict[str, str]]
@@ -24,11 +25,14 @@ def infer_domain(calls: list[Call], database: Entries) -> dict[str, Any]:
     tasks: dict[str, dict[str, Any]] = {}
     for name, slots, details in _tasks(calls):
         tasks[name] = {"slots": slots}
-        if offered and columns.issuperset(map(spelling, slots)) and _is_searched(name, calls):
+        if slots and _identifies(name, calls):
+            tasks[name]["kind"] = "identification"
+        elif offered and _is_searched(name, calls):
+            _fill_in(
+                entries, [slot for slot in slots if spelling(slot) not in columns], calls, name_slot
+            )
             known = [detail for detail in details if spelling(detail) in columns]
             tasks[name] |= {"kind": "search", "offers": name_slot, "details": known}
-        elif slots and _identifies(name, calls):
-            tasks[name]["kind"] = "identification"
         elif _does_no_harm(name, calls):
             tasks[name]["kind"] = "enquiry"
     for first, second in _combined(calls):
@@ -60,10 +64,31 @@ def _tasks(calls: list[Call]) -> Iterator[tuple[str, list[str], list[str]]]:
 
 
 def _is_searched(name: str, calls: list[Call]) -> bool:
-    """Whether most of the calls that end with it end with offers."""
-    endings = [call.turns[-3:] for call in calls if call.tasks and call.tasks[-1].name == name]
-    offers = sum(any(has(turn.prompt, "offer") for turn in ending) for ending in endings)
-    return 2 * offers > len(endings)
+    """Whether, in a fair share of its calls, offers come while it is the task in hand."""
+    after = Counter[bool]()
+    for call in calls:
+        current, offered = (call.tasks[-1].name if call.tasks else None), set()
+        for turn in (*call.turns, Turn(prompt=call.closing)):
+            for act in (*turn.prompt, *(turn.meant or ())):
+                current = act.subject if act.kind in ("task", "topic") else current
+                offered |= {current} if act.kind in ("offer", "not_found") else set()
+        after[name in offered] += any(task.name == name for task in call.tasks)
+    return after[True] > after[False] / 2
+
+
+def _fill_in(entries: Entries, slots: list[str], calls: list[Call], name_slot: str) -> None:
+    """What offers never tell of an entry is taken from the wishes of those who were offered it."""
+    wished: dict[tuple[str, str], Counter[str]] = defaultdict(Counter)
+    for call in calls if slots else []:
+        for turn, goal in zip(call.turns[1:], goals_of(call), strict=False):
+            for (_, name), slot in itertools.product(values_of(turn.prompt, "offer"), slots):
+                if (value := (goal or {}).get(slot, DONT_CARE)) != DONT_CARE:
+                    wished[name.casefold(), slot][value] += 1
+    for entry, slot in itertools.product(entries, slots):
+        name = next(
+            (cell for key, cell in entry.items() if spelling(key) == spelling(name_slot)), ""
+        )
+        entry[slot] = next(iter(dict(wished[name.casefold(), slot].most_common(1))), "")
 
 
 def _identifies(name: str, calls: list[Call]) -> bool:

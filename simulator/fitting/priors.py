@@ -78,16 +78,16 @@ def with_priors(domain: dict[str, Any], priors: dict[str, Any]) -> dict[str, Any
 def _weights(calls: list[Call], domain: Domain, ledger: Ledger) -> dict[str, Any]:
     """For listed values, where callers clearly prefer some."""
     counts: dict[str, Counter[str]] = defaultdict(Counter)
+    searches = {task.name for task in domain.searches}
     for wanted in (each for call in calls for each in call.tasks):
         for name, value in wanted.constraints.items():
-            counts[name][value] += 1
-    searched = {slot.name for task in domain.searches for slot in task.slots}
+            counts[name][value] += wanted.name not in searches
     weighted = {}
     for name, slot in domain.slots.items():
         listed = slot.values.listed
         own = {value: counts[name][value] for value in listed}
         total = sum(own.values())
-        if name in searched or len(listed) < slot.size or not total:
+        if len(listed) < slot.size or not total:
             continue
         unevenness = sum(surprise(count, total, 1 / slot.size) for count in own.values())
         if slot.cumulative or unevenness > 2 * slot.size + CLEARLY:
@@ -98,6 +98,8 @@ def _weights(calls: list[Call], domain: Domain, ledger: Ledger) -> dict[str, Any
     slots = {}
     for name, tallies in weighted.items():
         by_value = dict(zip(domain.slots[name].values.listed, tallies.tolist(), strict=True))
+        if domain.searches and not by_value.get(DONT_CARE):
+            by_value.pop(DONT_CARE, None)
         weights = ledger.shares(f"domain.slots.{name}.weights", by_value, UNSEEN)
         slots[name] = {"values": weights, "weights": None}
     return slots
@@ -167,10 +169,9 @@ def _fit_search(
         setting = f"{path}.unmatched.{slot.name}"
         unmatched[slot.name] = ledger.chance(setting, firsts.total(), max(caring, firsts.total()))
         histories = [each for each in histories if each.in_vain[0] != slot.name]
-        changes["slots"][slot.name] = {
-            "values": {value: firsts[value] + UNSEEN for value in listed},
-            "weights": None,
-        }
+        # Another task's weights stand. Otherwise they serve only for wishes in vain.
+        weights = {value: firsts[value] + UNSEEN for value in listed}
+        changes["slots"].setdefault(slot.name, {"values": weights, "weights": None})
     popularity = _popularity(wishes, domain)
     total = sum(popularity)
     changes["database"] = [

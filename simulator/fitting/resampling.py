@@ -27,7 +27,7 @@ from dialogsim.results.pairs import MOST_PAIRED
 from dialogsim.study import Study, load, vary
 
 FITS, MOST_FITS, DIALOGUES = 40, 10_000, 10_000
-SURVIVES = 0.95
+SURVIVES, FEWEST_FOR_A_VERDICT = 0.95, 20
 
 
 @dataclass(frozen=True)
@@ -50,7 +50,10 @@ class Robustness:
     standings: list[Standing]
 
     @property
-    def survives(self) -> bool:
+    def survives(self) -> bool | None:
+        """None if the fits are too few to tell."""
+        if self.fits < FEWEST_FOR_A_VERDICT:
+            return None
         return any(each.wins >= SURVIVES for each in self.standings if each.strategy == self.winner)
 
     def to_dict(self) -> dict[str, Any]:
@@ -136,4 +139,4 @@ def _compare(
 def _spread(values: Numbers) -> Estimate:
     """The first is from the calls as logged."""
     low, high = np.percentile(values[1:], [2.5, 97.5]).tolist()
-    return Estimate(float(values[0]), low, high)
+    return Estimate(own := float(values[0]), min(low, own), max(high, own))

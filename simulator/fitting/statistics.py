@@ -32,7 +32,7 @@ class Statistics:
     manager_acts: Counter[str] = field(default_factory=Counter)
     labelled_turns: int = 0
     sums: dict[str, list[int]] = field(
-        default_factory=lambda: {name: [0] * 5 for name in STATISTICS}
+        default_factory=lambda: {name: [0] * 5 for name in (*STATISTICS, "success")}
     )
 
     @staticmethod
@@ -66,6 +66,8 @@ def _counts(call: Call) -> dict[str, tuple[int, int]]:
         "turns": (len(turns), 1),
         "nbest_length": (sum(len(turn.hypotheses) for turn in turns), len(turns)),
     }
+    if call.success is not None:
+        counts["success"] = call.success, 1
     if not call.is_labelled:
         return counts
     meant = [content(turn.meant or ()) for turn in turns]

@@ -71,17 +71,19 @@ class Understudy:
         judge, prompt = self.dialogue.judge, self.dialogue.prompt
         self.begin(script)
         observations, waits = [], 0
+        before: Codes = ()
         for scene in script.scenes:
             self.put(scene)
             judge.hear_prompt(prompt)
             waits += self.goals.current.exists()
-            observations.append(self.answer(scene))
+            observations.append(self.answer(scene, before))
+            before = scene.meant
             judge.hear_reply(self.dialogue.said)
         prompt.clear_question()
         prompt.news = self.news(script.closing)
         judge.hear_prompt(prompt)
         last, call = script.scenes[-1], script.call
-        took_leave = Code(Kind.BYE) in (*last.meant, *last.heard) or bool(call.closing)
+        took_leave = Code(Kind.BYE) in (*last.meant, *last.heard) or script.closing or call.success
         hung_up = call.ending == "hung_up" if call.ending else not took_leave
         return Observed(observations, waits, hung_up and judge.wants_more())
 
@@ -152,10 +154,16 @@ class Understudy:
                 ]
         return _acts(codes)
 
-    def answer(self, scene: Scene) -> Observation:
+    def answer(self, scene: Scene, before: Codes) -> Observation:
         user, prompt, meant = self.user, self.dialogue.prompt, scene.meant
         seen = Observation(self.places[scene.question], user.size_up(prompt))
         self.dialogue.said.clear()
+        if (
+            any(code.kind == Kind.REPHRASE for code in scene.news)
+            and meant == before
+            and before[0].kind < Kind.SILENCE
+        ):
+            return seen  # it only said the same again
         if meant[0].kind in CONFUSED_KINDS:
             if meant[0].kind in (Kind.GO_BACK, Kind.START_OVER):
                 self.goals.unmark()

@@ -112,6 +112,16 @@ def test_a_caller_who_omits_and_adds():
     assert share_near(("food" in answer for answer in answers), 0.4)
 
 
+def test_a_tracker_expects_callers_not_to_care():
+    run = dialogsim.run("restaurant", {"manager.tracker": "adaptive"}, dialogues=2000)
+    assert run.results[0].metrics["success"].mean > 0.98
+
+
+def test_a_caller_whose_thanks_are_ignored_takes_leave():
+    [held] = calls(guide() | {"tasks_per_call": 2}, 1, manager={"anything_else": False})
+    assert replies(held)[-4:] == [*["thanks"] * 3, "bye thanks"]
+
+
 def test_insertions():
     held = calls(guide(), 400, channel={"substitutions": {"nothing": {"another": 0.3}}})
     assert share_near(("another" in str(each.turns[0].heard) for each in held), 0.3)

@@ -65,7 +65,7 @@ def test_a_clear_winner_survives():
     calls = list(dialogsim.simulate_logs("restaurant", dialogues=200))
     study = dialogsim.fit(calls).study | {"minimize": "turns"}
     clear = dialogsim.resample(
-        study | {"sweep": {"manager.confirm": ["all", "none"]}}, calls, fits=4, dialogues=500
+        study | {"sweep": {"manager.confirm": ["all", "none"]}}, calls, fits=20, dialogues=100
     )
     assert clear.survives
     assert clear.winner == {"manager.confirm": "none"}

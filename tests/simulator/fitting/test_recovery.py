@@ -139,3 +139,50 @@ def test_what_was_never_seen_is_possible():
     study = fitted("restaurant").study
     assert study["channel"]["substitutions"]["bye"]["nothing"] > 0
     assert study["users"][0]["omits"]["food"] > 0
+
+
+def refitted(study, calls=300, edit=lambda call: call):
+    logged = [edit(call) for call in dialogsim.simulate_logs(study, dialogues=calls)]
+    return dialogsim.fit(logged).study
+
+
+@pytest.mark.parametrize("manager", [{"confirm": "none"}, {"verify": "yes-detection"}])
+@pytest.mark.parametrize("endings", [{}, {"closing": (), "ending": None}], ids=["whole", "open"])
+def test_what_happens_after_the_last_turn(manager, endings):
+    study = {"domain": "train", "manager": manager, "channel": {"wrong_value": 0.05, "lost": 0.1}}
+    found = refitted(study, 100, lambda call: dataclasses.replace(call, **endings))
+    assert found["manager"].get("confirm") == manager.get("confirm")
+    assert found["users"][0]["hang_up"] < 0.01
+
+
+def test_a_wish_that_offers_never_mention():
+    def quieter(call):
+        turns = [
+            dataclasses.replace(
+                turn,
+                prompt=tuple(
+                    act for act in turn.prompt if (act.kind, act.subject) != ("result", "area")
+                ),
+            )
+            for turn in call.turns
+        ]
+        return dataclasses.replace(call, turns=tuple(turns))
+
+    areas = {
+        each["name"]: each["area"]
+        for each in refitted("restaurant", edit=quieter)["domain"]["database"]
+    }
+    truth = {
+        each["name"]: each["area"]
+        for each in dialogsim.load("restaurant").document["domain"]["database"]
+    }
+    assert sum(truth[name] == area for name, area in areas.items()) > 0.8 * len(areas)
+
+
+def test_saying_the_same_again_is_no_habit():
+    assert len(refitted("tv", 600)["users"]) == 1
+
+
+def test_a_domain_of_other_calls_is_refused():
+    with pytest.raises(dialogsim.InputError, match="cannot express most"):
+        dialogsim.fit(logs("banking")[:20], domain="restaurant")
