@@ -12,6 +12,8 @@ from dialogsim.domains.acts import NONE, Acts, Kind
 from dialogsim.domains.parts import part
 from dialogsim.domains.tables import NO_TASK, Slot, Task, TaskKind
 
+EVEN_ODDS = 0.5
+
 
 class Status(IntEnum):
     UNKNOWN = 0
@@ -97,7 +99,7 @@ class Form:
         belief = self.beliefs[slot]
         if belief.value == NONE:
             return 0.0
-        return 0.5 if belief.heard_at == NONE else self.confidences[slot]
+        return self.confidences[slot] if belief.tracked else EVEN_ODDS
 
     def start(self, task: Task) -> None:
         if task.index == self.task.index:
@@ -119,7 +121,7 @@ class Form:
     def put_away(self) -> None:
         for slot in self.task.slot_indexes:
             self.beliefs[slot].discard()
-            self.beliefs[slot].listening, self.beliefs[slot].heard_at = False, NONE
+            self.beliefs[slot].listening = False
         self.task, self.started_at = self.no_task, NONE
 
     def forget_all(self) -> None:

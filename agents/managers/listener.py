@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from dialogsim.agents.dice import Dice
-from dialogsim.agents.managers.form import Form, Status
+from dialogsim.agents.managers.form import EVEN_ODDS, Form, Status
 from dialogsim.agents.prompt import Prompt
 from dialogsim.agents.trackers.bayesian import BayesianTracker
 from dialogsim.agents.trackers.evidence import Evidence
@@ -53,7 +53,7 @@ class Listener:
         belief, tracker, evidence = self.form.beliefs[slot], self.trackers[slot], self.evidence
         if not belief.tracked:
             tracker.begin()
-            belief.tracked = True
+            belief.tracked, self.form.confidences[slot] = True, EVEN_ODDS
         checked, others_right = NONE, 1.0
         for check in prompt.checks.all():
             if check.subject == slot:
@@ -66,9 +66,9 @@ class Listener:
             return
         value = tracker.best()
         confidence = 0.0 if value == NONE else tracker.chance_of(value)
-        denied = value == checked and evidence.no > evidence.yes and confidence < 0.5
+        denied = value == checked and evidence.no > evidence.yes and confidence < EVEN_ODDS
         if value == NONE or confidence < self.reject_below or denied:
-            if checked != NONE and tracker.chance_of(checked) < 0.5:
+            if checked != NONE and tracker.chance_of(checked) < EVEN_ODDS:
                 belief.forget()
             return
         overlooks = self.overlooks_first if belief.value == NONE else self.overlooks_change

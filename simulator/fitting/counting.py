@@ -57,6 +57,8 @@ class Ledger:
             )
             for key, count in counts.items()
         }
+        if abs((rounded_total := sum(shares.values())) - 1) > 0.01 * max(shares.values()):
+            shares = {key: round(share / rounded_total, 9) for key, share in shares.items()}
         largest = max(shares, key=shares.__getitem__)
         shares[largest] = round(shares[largest] + 1 - sum(shares.values()), 12)
         return shares

@@ -76,7 +76,7 @@ def with_priors(domain: dict[str, Any], priors: dict[str, Any]) -> dict[str, Any
 
 
 def _weights(calls: list[Call], domain: Domain, ledger: Ledger) -> dict[str, Any]:
-    """For listed values, where callers clearly prefer some."""
+    """For listed values, where there are more goals than values, and callers clearly prefer some."""
     counts: dict[str, Counter[str]] = defaultdict(Counter)
     searches = {task.name for task in domain.searches}
     for wanted in (each for call in calls for each in call.tasks):
@@ -87,7 +87,7 @@ def _weights(calls: list[Call], domain: Domain, ledger: Ledger) -> dict[str, Any
         listed = slot.values.listed
         own = {value: counts[name][value] for value in listed}
         total = sum(own.values())
-        if len(listed) < slot.size or not total:
+        if len(listed) < slot.size or total < slot.size:
             continue
         unevenness = sum(surprise(count, total, 1 / slot.size) for count in own.values())
         if slot.cumulative or unevenness > 2 * slot.size + CLEARLY:

@@ -6,6 +6,7 @@ import functools
 import pytest
 
 import dialogsim
+from dialogsim.fitting.counting import Ledger
 
 TWO_TYPES = {
     "extends": "train",
@@ -186,3 +187,9 @@ def test_saying_the_same_again_is_no_habit():
 def test_a_domain_of_other_calls_is_refused():
     with pytest.raises(dialogsim.InputError, match="cannot express most"):
         dialogsim.fit(logs("banking")[:20], domain="restaurant")
+
+
+def test_thousands_of_shares_sum_to_one():
+    shares = Ledger().shares("", dict.fromkeys(range(7000), 1) | {0: 2})
+    assert sum(shares.values()) == pytest.approx(1, abs=1e-9)
+    assert shares[0] == pytest.approx(2 / 7001, rel=0.02)
