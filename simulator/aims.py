@@ -10,7 +10,7 @@ from dialogsim.domains.condition_parser import Term, Vocabulary, parse_condition
 from dialogsim.domains.conditions import Condition
 from dialogsim.domains.domain import Domain
 from dialogsim.domains.mistakes import Mistakes
-from dialogsim.record import metrics_of
+from dialogsim.measures import metrics_of
 
 PERCENTILES = (5, 10, 25, 50, 75, 90, 95, 99)
 DISTRIBUTED = ("turns", "efficiency")

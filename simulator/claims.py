@@ -14,7 +14,8 @@ from dialogsim.domains.conditions import Condition
 from dialogsim.domains.domain import Domain
 from dialogsim.domains.mistakes import Mistakes, advice, spelling
 from dialogsim.domains.values import Values
-from dialogsim.record import Field, vocabulary_of
+from dialogsim.measures import Field
+from dialogsim.record import vocabulary_of
 
 _OWN = ("always", "never", "at_end", "python")
 # The rest of a call's record is known only once it is over.

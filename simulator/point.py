@@ -30,8 +30,9 @@ from dialogsim.domains.derived import SYNTAX_NAMES
 from dialogsim.domains.domain import Domain
 from dialogsim.domains.hypotheses import Hypotheses
 from dialogsim.domains.mistakes import Mistakes, shorten
+from dialogsim.measures import Metric, is_timed, metrics_of
 from dialogsim.ratios import Ratio, ratios_of
-from dialogsim.record import Metric, Record, build_record, build_trail, is_timed, metrics_of
+from dialogsim.record import Record, build_record, build_trail
 
 
 @dataclass(frozen=True, eq=False)

@@ -5,10 +5,11 @@ from dialogsim.agents.dice import Dice
 from dialogsim.agents.goals import Goals
 from dialogsim.agents.managers.aids_building import build_clarifier, build_listener
 from dialogsim.agents.managers.backend import Backend
+from dialogsim.agents.managers.beliefs import Belief
 from dialogsim.agents.managers.desk import Desk
 from dialogsim.agents.managers.flow import MOST_COMMITS_IN_A_TURN, Flow
 from dialogsim.agents.managers.flow_building import FlowBuilder
-from dialogsim.agents.managers.form import Belief, Default, Form
+from dialogsim.agents.managers.form import Default, Form
 from dialogsim.agents.managers.frame import SlotFrame
 from dialogsim.agents.managers.frame_building import FrameBuilder
 from dialogsim.agents.managers.manager import Manager

@@ -5,7 +5,8 @@ from __future__ import annotations
 from enum import IntEnum
 
 from dialogsim.agents.dice import Dice
-from dialogsim.agents.managers.form import Form, Status
+from dialogsim.agents.managers.beliefs import Status
+from dialogsim.agents.managers.form import Form
 from dialogsim.agents.prompt import Ending, Prompt, State
 from dialogsim.domains.acts import NONE, Act, Acts, Kind
 from dialogsim.domains.conditions import Condition

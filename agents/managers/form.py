@@ -1,49 +1,16 @@
-"""What a manager believes about the task in hand (Lin and Lee 2001, section II-A)."""
+"""What a manager believes about the task in hand."""
 
 from __future__ import annotations
 
 import math
-from enum import IntEnum
 
 from dialogsim.agents.managers.backend import Backend
+from dialogsim.agents.managers.beliefs import EVEN_ODDS, Belief, Status
 from dialogsim.agents.managers.desk import Desk
 from dialogsim.agents.prompt import Ending, Prompt
 from dialogsim.domains.acts import NONE, Acts, Kind
 from dialogsim.domains.parts import part
 from dialogsim.domains.tables import NO_TASK, Slot, Task, TaskKind
-
-EVEN_ODDS = 0.5
-
-
-class Status(IntEnum):
-    UNKNOWN = 0
-    KNOWN = 1
-    VERIFIED = 2
-    DEPENDENT = 3  # waits for the slot that it depends on
-
-
-@part
-class Belief:
-    status: Status = Status.UNKNOWN
-    value: int = NONE
-    listening: bool = False  # whether it takes a value that is heard
-    implied: bool = False  # by another slot's value
-    tracked: bool = False  # whether its tracker's evidence is about the task in hand
-    heard_at: int = NONE
-    changed_at: int = NONE
-    learnt_at: int = NONE
-    queued: int = NONE  # its value in the task that waits its turn
-
-    def assume(self, value: int) -> None:
-        self.status, self.value, self.implied = Status.KNOWN, value, False
-
-    def forget(self) -> None:
-        self.status, self.value, self.implied = Status.UNKNOWN, NONE, False
-
-    def discard(self) -> None:
-        """Forget the evidence too."""
-        self.forget()
-        self.tracked = False
 
 
 @part

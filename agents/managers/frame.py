@@ -5,7 +5,8 @@ from __future__ import annotations
 from enum import IntEnum
 
 from dialogsim.agents.dice import Dice
-from dialogsim.agents.managers.form import Form, Status
+from dialogsim.agents.managers.beliefs import Status
+from dialogsim.agents.managers.form import Form
 from dialogsim.agents.portion import NO_LIMIT, Portion
 from dialogsim.agents.prompt import Ending, Prompt, State
 from dialogsim.domains.acts import NONE, Acts, Kind

@@ -3,7 +3,8 @@
 from __future__ import annotations
 
 from dialogsim.agents.dice import Dice
-from dialogsim.agents.managers.form import EVEN_ODDS, Form, Status
+from dialogsim.agents.managers.beliefs import EVEN_ODDS, Status
+from dialogsim.agents.managers.form import Form
 from dialogsim.agents.prompt import Prompt
 from dialogsim.agents.trackers.bayesian import BayesianTracker
 from dialogsim.agents.trackers.evidence import Evidence

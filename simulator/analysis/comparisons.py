@@ -9,8 +9,8 @@ from dataclasses import dataclass
 from typing import Any
 
 from dialogsim.configs.axes import is_strategy
+from dialogsim.measures import extras_of
 from dialogsim.point import Point
-from dialogsim.record import extras_of
 from dialogsim.results.estimates import Difference, paired
 from dialogsim.results.metrics import Group, Result
 from dialogsim.results.pairs import MOST_PAIRED, Pairs, unit_of

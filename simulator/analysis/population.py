@@ -16,7 +16,7 @@ from dialogsim.configs.sources import Source
 from dialogsim.domains.chances import shares_of
 from dialogsim.domains.mistakes import InputError
 from dialogsim.engines.choice import EngineName, choose_engine
-from dialogsim.record import BAD_CALL, Field
+from dialogsim.measures import BAD_CALL, Field
 from dialogsim.study import Study, load, vary
 
 MEASURES = ("calls", "success", "turns", "retention")

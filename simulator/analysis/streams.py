@@ -9,8 +9,9 @@ import numpy as np
 
 from dialogsim.engines.choice import choose_engine
 from dialogsim.engines.engine import Engine, Numbers
+from dialogsim.measures import Extra, Field, extras_of
 from dialogsim.point import Point
-from dialogsim.record import Extra, Field, extras_of, labels_of
+from dialogsim.record import labels_of
 from dialogsim.results.transcript import Transcript, transcribe
 
 if TYPE_CHECKING:

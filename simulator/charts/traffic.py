@@ -22,9 +22,9 @@ from dialogsim.domains.acts import NONE
 from dialogsim.domains.tables import TaskKind
 from dialogsim.engines.choice import EngineName, choose_engine
 from dialogsim.engines.engine import Numbers
+from dialogsim.measures import Extra, Field
 from dialogsim.plugins.plugging import code_in
 from dialogsim.point import Point
-from dialogsim.record import Extra, Field
 from dialogsim.results.display import Displayed
 from dialogsim.results.estimates import Estimate, mean
 from dialogsim.results.metrics import Result

@@ -14,7 +14,7 @@ from dialogsim.configs.code import describe, find_code
 from dialogsim.domains.acts import NONE, Act, Kind
 from dialogsim.domains.conditions import Operation
 from dialogsim.domains.mistakes import InputError
-from dialogsim.record import HAS_TASK, Field
+from dialogsim.measures import HAS_TASK, Field
 from dialogsim.results.transcript import Turn
 
 _HISTORY: dict[int, History] = {

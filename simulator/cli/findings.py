@@ -20,8 +20,8 @@ from dialogsim.cli.tables import (
     shown,
 )
 from dialogsim.cli.terminal import say
+from dialogsim.measures import METRICS
 from dialogsim.ratios import RATIOS
-from dialogsim.record import METRICS
 from dialogsim.results.metrics import Result
 
 if TYPE_CHECKING:

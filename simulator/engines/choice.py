@@ -20,7 +20,7 @@ COMPILING = "Compiling the engine. This takes some seconds, once, for every doma
 log = logging.getLogger("dialogsim")
 
 
-class Choice(NamedTuple):
+class ChosenEngine(NamedTuple):
     name: EngineName
     for_point: Callable[[Point], Engine]
 
@@ -43,7 +43,7 @@ def require_engine(wanted: EngineName, points: Sequence[Point]) -> None:
         )
 
 
-def choose_engine(wanted: EngineName, dialogues: int, points: Sequence[Point] = ()) -> Choice:
+def choose_engine(wanted: EngineName, dialogues: int, points: Sequence[Point] = ()) -> ChosenEngine:
     """`points` are those that it will play, so that it compiles only what they need."""
     require_engine(wanted, points)
 
@@ -62,7 +62,7 @@ def choose_engine(wanted: EngineName, dialogues: int, points: Sequence[Point] = 
 
     makers = list(map(maker, points)) or [maker(None)]
     name: EngineName = "mesa" if _mesa in makers else "compiled"
-    return Choice(name, lambda point: maker(point)(point))
+    return ChosenEngine(name, lambda point: maker(point)(point))
 
 
 def _mesa(point: Point) -> Engine:

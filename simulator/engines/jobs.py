@@ -12,12 +12,12 @@ from types import SimpleNamespace
 from typing import Any
 
 from dialogsim.domains.mistakes import InputError
-from dialogsim.engines.choice import Choice, EngineName, choose_engine
+from dialogsim.engines.choice import ChosenEngine, EngineName, choose_engine
 from dialogsim.engines.digest import digest_of_sources
 from dialogsim.engines.engine import Engine
+from dialogsim.measures import Field
 from dialogsim.plugins.bots.log import BotLog
 from dialogsim.point import Point
-from dialogsim.record import Field
 from dialogsim.results.pairs import Pairs, unit_of
 from dialogsim.results.totals import Totals
 from dialogsim.study import load
@@ -69,7 +69,9 @@ class Order:
 class Crew:
     """The engines for an order's points."""
 
-    def __init__(self, choice: Choice, points: Sequence[Point], paired: Sequence[str]) -> None:
+    def __init__(
+        self, choice: ChosenEngine, points: Sequence[Point], paired: Sequence[str]
+    ) -> None:
         self.choice, self.points, self.paired = choice, points, paired
         # A compiled engine serves every thread, but one that runs as Python holds a call's state.
         self.held = threading.local() if choice.name == "mesa" else SimpleNamespace()

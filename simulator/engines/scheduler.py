@@ -15,7 +15,7 @@ import loky
 
 from dialogsim.configs.plugins import BotSettings
 from dialogsim.domains.mistakes import InputError
-from dialogsim.engines.choice import Choice, EngineName, choose_engine, require_engine
+from dialogsim.engines.choice import ChosenEngine, EngineName, choose_engine, require_engine
 from dialogsim.engines.jobs import Crew, Order, Outcome, pack, work_elsewhere
 from dialogsim.plugins.plugging import code_in, needs_python
 from dialogsim.point import Point
@@ -92,7 +92,7 @@ class Scheduler:
     executor: Executor
     workers: int
     engine: EngineName
-    local: Choice | None  # when the workers are threads of this process
+    local: ChosenEngine | None  # when the workers are threads of this process
     progress: Callable[[int], None]
     calls_bots: bool = False  # then each call is a job, and a slow one does not hold up the next
     job_size: int = SMALLEST_JOB  # in calls at one point

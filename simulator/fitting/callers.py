@@ -17,7 +17,7 @@ from dialogsim.fitting.errors import ChannelWriter
 from dialogsim.fitting.habits import Cell, Counts, Habits, Numbers, UserWriter
 from dialogsim.fitting.kinds import group_callers
 from dialogsim.fitting.lists import fit_nbest
-from dialogsim.fitting.understudy import Choice, Observation, Observed
+from dialogsim.fitting.understudy import Observation, Observed, Toss
 
 ROOM_TO_SCALE = 0.5  # above this chance, an error could not be as much likelier for some callers
 _ERRS = Cell("errs", "", "")
@@ -88,10 +88,10 @@ class Callers:
 
 def _whole_call(observed: Observed, outcomes: list[Outcome]) -> Observation:
     """What belongs to no one turn: staying on the line, and having values misheard."""
-    choices = [Choice("hang_up", "", False)] * observed.waits
-    choices += [Choice("hang_up", "", True)] * observed.gave_up
+    choices = [Toss("hang_up", "", False)] * observed.waits
+    choices += [Toss("hang_up", "", True)] * observed.gave_up
     tries = [each for each in outcomes if each.meant.kind == Kind.INFORM and each.before is None]
-    choices += sorted(Choice(_ERRS.setting, "", each.heard != each.meant) for each in tries)
+    choices += sorted(Toss(_ERRS.setting, "", each.heard != each.meant) for each in tries)
     place = observed.turns[0].place
     return Observation(place, Situation.NOT_SEARCHING, Kind.HANG_UP, choices=tuple(choices))
 

@@ -57,8 +57,9 @@ class Ledger:
             )
             for key, count in counts.items()
         }
-        if abs((rounded_total := sum(shares.values())) - 1) > 0.01 * max(shares.values()):
-            shares = {key: round(share / rounded_total, 9) for key, share in shares.items()}
+        if abs(sum(shares.values()) - 1) > 0.01 * max(shares.values()):  # too many to round
+            whole = total + unseen * len(counts)
+            shares = {key: round((count + unseen) / whole, 12) for key, count in counts.items()}
         largest = max(shares, key=shares.__getitem__)
         shares[largest] = round(shares[largest] + 1 - sum(shares.values()), 12)
         return shares
@@ -73,7 +74,7 @@ def rounded(chance: float) -> float:
     """To about as many digits as logs can tell."""
     if chance > 0.9:
         return round(1 - float(f"{1 - chance:.2g}"), 12)
-    return float(f"{chance:.3g}" if chance > 0.001 else f"{chance:.1g}")
+    return float(f"{chance:.3g}" if chance > 0.001 else f"{chance:.2g}")
 
 
 def surprise(count: float, out_of: float, chance: float) -> float:

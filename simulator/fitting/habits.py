@@ -14,7 +14,7 @@ from scipy import sparse
 from dialogsim.domains.acts import Kind
 from dialogsim.domains.domain import Domain
 from dialogsim.fitting.counting import CLEARLY, UNSEEN, Ledger, never_seen, rounded, surprise
-from dialogsim.fitting.understudy import CONFUSED_KINDS, Choice, Observation
+from dialogsim.fitting.understudy import CONFUSED_KINDS, Observation, Toss
 
 Numbers = NDArray[np.float64]
 
@@ -54,7 +54,7 @@ class Habits:
         groups = {key: at for at, key in enumerate(dict.fromkeys(cell[:2] for cell in self.cells))}
         self.groups = np.array([groups[cell[:2]] for cell in self.cells], int)
 
-    def in_cells(self, seen: Observation, choices: Iterable[Choice]) -> list[tuple[int, bool]]:
+    def in_cells(self, seen: Observation, choices: Iterable[Toss]) -> list[tuple[int, bool]]:
         state = seen.place.name if self.by_state else ""
         place = seen.situation.name.lower() if seen.situation else state
         cells = []
@@ -104,16 +104,16 @@ class Habits:
         return chances.clip(1e-6, 1 - 1e-6)
 
 
-def _choices_in(seen: Observation) -> list[Choice]:
+def _choices_in(seen: Observation) -> list[Toss]:
     if seen.confusion == Kind.HANG_UP:  # it stands for the whole call
         return list(seen.choices)
     if not seen.is_explained:
-        return [Choice("confused", "", False)]
-    choices = [Choice("confused", "", seen.confusion != Kind.NOTHING), *seen.choices]
+        return [Toss("confused", "", False)]
+    choices = [Toss("confused", "", seen.confusion != Kind.NOTHING), *seen.choices]
     if seen.portion:
         given, asked = seen.portion
-        choices.append(Choice("gives all", "", given == asked))
-        choices += [Choice("gives one", "", given == 1)] * (given < asked)
+        choices.append(Toss("gives all", "", given == asked))
+        choices += [Toss("gives one", "", given == 1)] * (given < asked)
     return choices
 
 

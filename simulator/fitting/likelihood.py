@@ -23,7 +23,7 @@ from dialogsim.fitting.habits import chance_of_portion
 from dialogsim.fitting.places import Place
 from dialogsim.fitting.scenes import Scene
 from dialogsim.fitting.statistics import content
-from dialogsim.fitting.understudy import Choice, Observation
+from dialogsim.fitting.understudy import Observation, Toss
 from dialogsim.fitting.walks import parse
 from dialogsim.point import Point
 
@@ -113,7 +113,7 @@ class _Model:
             "needless": speaker.needless,
         }
 
-        def chance_of(choice: Choice) -> float:
+        def chance_of(choice: Toss) -> float:
             if not choice.subject:
                 chance = float(getattr(self.settings, choice.setting))
             elif table := tables[choice.setting]:

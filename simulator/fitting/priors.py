@@ -76,7 +76,7 @@ def with_priors(domain: dict[str, Any], priors: dict[str, Any]) -> dict[str, Any
 
 
 def _weights(calls: list[Call], domain: Domain, ledger: Ledger) -> dict[str, Any]:
-    """For listed values, where there are more goals than values, and callers clearly prefer some."""
+    """For listed values, if there are more goals than values and some are clearly preferred."""
     counts: dict[str, Counter[str]] = defaultdict(Counter)
     searches = {task.name for task in domain.searches}
     for wanted in (each for call in calls for each in call.tasks):

@@ -24,7 +24,7 @@ from dialogsim.point import Point
 CONFUSED_KINDS = [Kind[name.upper()] for name in ConfusionSettings.model_fields]
 
 
-class Choice(NamedTuple):
+class Toss(NamedTuple):
     """Whether something happened, at a choice point or else with the subject ''."""
 
     setting: str
@@ -45,8 +45,8 @@ class Observation(NamedTuple):
     situation: Situation
     confusion: Kind = Kind.NOTHING
     is_explained: bool = True
-    choices: tuple[Choice, ...] = ()
-    wordless: tuple[Choice, ...] | None = None  # the choices that would have left it empty
+    choices: tuple[Toss, ...] = ()
+    wordless: tuple[Toss, ...] | None = None  # the choices that would have left it empty
     picks: tuple[Pick, ...] = ()
     portion: tuple[int, int] | None = None  # slots given, of several that were asked for
 
@@ -172,7 +172,7 @@ class Understudy:
         if meant[0].kind >= Kind.SILENCE:
             if meant[0].kind == Kind.CANCEL:
                 self.goals.unmark()
-            operator = Choice("operator", "", meant[0].kind == Kind.OPERATOR)
+            operator = Toss("operator", "", meant[0].kind == Kind.OPERATOR)
             return seen._replace(
                 is_explained=meant[0].kind == command or operator.happened, choices=(operator,)
             )
@@ -188,9 +188,9 @@ class Understudy:
     def deny_or_hold_back(self, seen: Observation, meant: Codes) -> Observation:
         """The user's choices before it begins to speak."""
         prompt, speaker = self.dialogue.prompt, self.speaker
-        choices = [Choice("operator", "", False)]
+        choices = [Toss("operator", "", False)]
         if speaker.answer == Kind.YES and prompt.lead.kind != Kind.ANYTHING_ELSE:
-            choices.append(Choice("false_denial", "", Code(Kind.NO) in meant))
+            choices.append(Toss("false_denial", "", Code(Kind.NO) in meant))
             speaker.answer = Kind.NO if choices[-1].happened else Kind.YES
         asked = {act.subject for act in prompt.asks.all()}
         given = asked & {code.subject for code in meant if code.kind == Kind.INFORM}
@@ -207,7 +207,7 @@ class Understudy:
             setting, allowed = self.stance(point)
             speaks = option is not point.null
             if setting:
-                choices.append(Choice(setting, point.name, speaks != (setting == "omits")))
+                choices.append(Toss(setting, point.name, speaks != (setting == "omits")))
             if not speaks:
                 is_explained &= bool(setting) or not allowed
                 continue
@@ -217,9 +217,7 @@ class Understudy:
                 picks.append(Pick(point.name, taken, allowed))
             code, goal = meant[position], self.speaker.goal
             if code.kind == Kind.INFORM and self.speaker.searcher.could_relent(goal, code.subject):
-                choices.append(
-                    Choice("relents", "", code.value != goal.details[code.subject].value)
-                )
+                choices.append(Toss("relents", "", code.value != goal.details[code.subject].value))
             self.say(option, code)
         if not is_explained:
             return seen._replace(is_explained=False, choices=(), portion=None)
@@ -243,16 +241,14 @@ class Understudy:
             return "", allowed
         return "choices" if least == Urge.UNSAID else "needless", allowed
 
-    def wordless(self, points: list[ChoicePoint]) -> tuple[Choice, ...] | None:
-        choices: list[Choice] = []
+    def wordless(self, points: list[ChoicePoint]) -> tuple[Toss, ...] | None:
+        choices: list[Toss] = []
         for point in points:
             setting, allowed = self.stance(point)
             rest = self.wordless(point.null.then)
             if (allowed and not setting) or rest is None:
                 return None
-            choices += [Choice(setting, point.name, setting == "omits")] * bool(setting) + list(
-                rest
-            )
+            choices += [Toss(setting, point.name, setting == "omits")] * bool(setting) + list(rest)
         return tuple(choices)
 
     def say(self, option: Option, code: Code) -> None:

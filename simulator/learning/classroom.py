@@ -5,7 +5,7 @@ from __future__ import annotations
 from dataclasses import field
 from enum import IntEnum
 
-from dialogsim.agents.managers.form import Status
+from dialogsim.agents.managers.beliefs import Status
 from dialogsim.agents.prompt import Ending
 from dialogsim.domains.acts import NONE, Kind
 from dialogsim.domains.parts import part

@@ -5,7 +5,7 @@ from __future__ import annotations
 import dataclasses
 from enum import IntEnum
 
-from dialogsim.agents.managers.form import Status
+from dialogsim.agents.managers.beliefs import Status
 from dialogsim.agents.managers.frame import Plan, SlotFrame
 from dialogsim.agents.managers.manager import Manager
 from dialogsim.agents.prompt import Prompt

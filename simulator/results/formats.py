@@ -5,8 +5,8 @@ import math
 from collections.abc import Mapping
 from typing import Any
 
+from dialogsim.measures import METRICS, PATH_METRICS, TIME_METRICS
 from dialogsim.ratios import RATIOS
-from dialogsim.record import METRICS, PATH_METRICS, TIME_METRICS
 from dialogsim.results.estimates import Difference, Estimate
 
 _LABELS = {

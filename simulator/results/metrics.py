@@ -13,8 +13,8 @@ from numpy.typing import NDArray
 from dialogsim.agents.prompt import Ending
 from dialogsim.aims import PERCENTILES, Figure
 from dialogsim.configs.analysis import PriceSettings
+from dialogsim.measures import PATH_METRICS, STEPS_IN_ONE, extras_of
 from dialogsim.point import Point
-from dialogsim.record import PATH_METRICS, STEPS_IN_ONE, extras_of
 from dialogsim.results.display import Displayed
 from dialogsim.results.estimates import Estimate, mean, percentile, rate, ratio
 from dialogsim.results.tally import (

@@ -10,8 +10,8 @@ import numpy as np
 from numpy.typing import ArrayLike, NDArray
 
 from dialogsim.configs.analysis import PriceSettings
+from dialogsim.measures import STEPS_IN_ONE, extras_of
 from dialogsim.point import Point
-from dialogsim.record import STEPS_IN_ONE, extras_of
 
 MOST_PAIRED = 32
 """Points in one comparison. The work for each call grows with the square of their number."""

@@ -13,8 +13,9 @@ from dialogsim.agents.prompt import Ending
 from dialogsim.dialogue import Dialogue
 from dialogsim.domains.acts import NONE
 from dialogsim.domains.parts import part
+from dialogsim.measures import STEPS_IN_ONE, extras_of
 from dialogsim.point import Point
-from dialogsim.record import STEPS_IN_ONE, Record, extras_of
+from dialogsim.record import Record
 from dialogsim.results.transitions import STANDINGS, TransitionCounter
 
 EFFICIENCY_UNITS = 2**40

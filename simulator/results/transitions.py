@@ -6,7 +6,7 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 from enum import IntEnum
 
-from dialogsim.agents.managers.form import Belief, Status
+from dialogsim.agents.managers.beliefs import Belief, Status
 from dialogsim.dialogue import Dialogue
 from dialogsim.domains.acts import NONE
 from dialogsim.domains.parts import part
