@@ -1,9 +1,10 @@
-"""Charts of one point of a study: how calls are spread, and who does well."""
+"""Charts that set groups side by side: how calls are spread, and who or what does well."""
 
 from __future__ import annotations
 
+import math
 from collections.abc import Callable, Mapping, Sequence
-from typing import TypeVar
+from typing import TYPE_CHECKING, TypeVar
 
 import numpy as np
 from matplotlib.axes import Axes
@@ -25,6 +26,10 @@ from dialogsim.results.estimates import Estimate, percentile
 from dialogsim.results.formats import label
 from dialogsim.results.metrics import Distributed, Group, Result
 
+if TYPE_CHECKING:
+    from dialogsim.tracking.api import TrackerScore
+
+MOST_SLOTS = 8
 MOST_ROWS = 24
 MOST_OUTLINES = 4
 EFFICIENCY_BINS = 20
@@ -101,6 +106,36 @@ def group_chart(
     grid[0].set_yticks(range(len(named)), [short(name, 44) for name in named])
     grid[0].set_ylim(len(named) - 0.4, -0.6)
     return chart
+
+
+@styled
+def tracker_chart(scores: Mapping[str, TrackerScore]) -> Chart:
+    """Trackers by name: accuracy and 95% interval, for the whole goal and the commonest slots."""
+    named = dict(list(scores.items())[:MOST_ROWS])
+    turns = {slot: own.turns for each in named.values() for slot, own in each.slots.items()}
+    slots = sorted(turns, key=lambda slot: -turns[slot])[:MOST_SLOTS]
+    parts = [(slot, [each.slots.get(slot) for each in named.values()]) for slot in slots]
+    parts.insert(0, ("the whole goal", [each.joint for each in named.values()]))
+    height = 0.5 + math.ceil(len(parts) / 3) * (0.8 + 0.28 * len(named))
+    chart = new_chart("Turns tracked right, with 95% intervals", height)
+    grid = panels(chart, len(parts), 3, sharey=True)
+    for axes, (title, accuracies) in zip(grid, parts, strict=True):
+        for row, own in enumerate(accuracies):
+            if own:
+                _draw_estimate(axes, row, _bounded(own.accuracy, own.margin), style.BLUE)
+        axes.set_title(short(title))
+        axes.grid()
+        axes.margins(x=0.12)
+        scale(axes.xaxis, "success")
+    grid[0].set_yticks(range(len(named)), [short(name) for name in named])
+    grid[0].set_ylim(len(named) - 0.4, -0.6)
+    return chart
+
+
+def _bounded(share: float, margin: float | None) -> Estimate:
+    if margin is None:
+        return Estimate(share)
+    return Estimate(share, max(share - margin, 0), min(share + margin, 1))
 
 
 def _draw_estimate(axes: Axes, row: float, estimate: Estimate, colour: str) -> None:

@@ -182,7 +182,9 @@ class _Ladder:
         if place == self.rung(self.level(place)) and (self.is_climbed_in_order or not places):
             verified = [] if waiting else verified[-1:]
         check = "✓ {}" if self.skipped.isdisjoint(places) else "(✓ {})"
-        text = " + ".join([*map(check.format, verified), *waiting])
+        text = " + ".join(map(check.format, verified) if verified else waiting)
+        if verified and waiting:
+            text += f", {' + '.join(waiting)} given"
         return text if len(text) <= LONGEST_LABEL else self.counted(place)
 
     def counted(self, place: Place) -> str:

@@ -26,7 +26,7 @@ from dialogsim.logs.reading import Logs, calls_in
 from dialogsim.logs.simulated import simulated_calls
 from dialogsim.pages import sections, summary
 from dialogsim.pages.blocks import Section, render
-from dialogsim.pages.material import Material, holds_results, obstacle_to_replay, read_folder
+from dialogsim.pages.material import STUDY, Material, holds_results, obstacle_to_replay, read_folder
 from dialogsim.plugins.plugging import code_in, needs_python
 from dialogsim.point import Point
 from dialogsim.results.display import Displayed
@@ -108,6 +108,13 @@ def _file_name(path: Folder) -> str:
     return Path(path).name
 
 
+def _is_saved(source: Folder) -> bool:
+    """Whether it is a folder to read. One with no results may hold a study, or share its name."""
+    folder = Path(source)
+    is_study = (folder / STUDY).is_file() or source in api.bundled()["studies"]
+    return folder.is_dir() and (holds_results(folder) or not is_study)
+
+
 def _gather(
     source: Source | Study | Run | Optimum,
     changes: dict[str, Any],
@@ -115,16 +122,14 @@ def _gather(
     baseline: Folder | None,
     resources: dict[str, Any],
 ) -> Material:
-    is_folder = isinstance(source, str | os.PathLike) and Path(source).is_dir()
-    if is_folder and source in api.bundled()["studies"]:  # a folder may happen to have its name
-        is_folder = holds_results(Path(str(source)))
-    if (is_folder or isinstance(source, Run | Optimum)) and (changes or baseline):
+    is_saved = isinstance(source, str | os.PathLike) and _is_saved(source)
+    if (is_saved or isinstance(source, Run | Optimum)) and (changes or baseline):
         raise InputError("finished results cannot be changed; report on their study instead")
     if isinstance(source, Run):
         return Material(source.study.name, run=source)
     if isinstance(source, Optimum):
         return Material(source.name, optimum=source, trusted=trust)
-    if is_folder:
+    if is_saved:
         return read_folder(Path(str(source)), trust)
     study = load(source, changes, trust=trust)
     trusted = study.points[0].trusted

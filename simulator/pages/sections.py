@@ -102,7 +102,9 @@ def _differences(comparison: Comparison) -> Table:
 
 def of_optimum(optimum: Optimum) -> Section:
     metrics = list(dict.fromkeys([*optimum.objectives, "success", "turns", "wrong_transactions"]))
-    front = [charts.front_chart(optimum)] if optimum.study and len(optimum.results) > 1 else []
+    # With one objective the results are only the finalists, and no front.
+    has_front = optimum.study and len(optimum.objectives) > 1 and len(optimum.results) > 1
+    front = [charts.front_chart(optimum)] if has_front else []
     return Section("The search", [*front, point_table(optimum.results, metrics)])
 
 

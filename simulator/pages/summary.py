@@ -40,14 +40,7 @@ def about_run(run: Run) -> Iterator[str]:
             for each in (min(run.results, key=_success), max(run.results, key=_success))
         )
         yield f"Over {len(run.results):,} points, success runs from {high} down to {low}."
-    for goal in list(run.results[0].goals)[: 2 * MOST_OF_A_KIND]:
-        verdicts = [result.goals[goal] for result in run.results]
-        held = sum(verdict.holds for verdict in verdicts)
-        if len(verdicts) > 1:
-            yield f"The goal “{goal}” holds at {held:,} of {len(verdicts):,} points."
-        else:
-            doubt = "" if verdicts[0].settled else ", though within noise"
-            yield f"The goal “{goal}” is {'met' if held else 'not met'}{doubt}."
+    yield from _goals(run.results)
     for each in run.thresholds[:MOST_OF_A_KIND]:
         inside = ", ".join(map(shown, each.inside))
         where = f"at the thresholds {inside}" if inside else "at none of its thresholds"
@@ -58,6 +51,17 @@ def about_run(run: Run) -> Iterator[str]:
         before, now = cell(worse.metric, worse.baseline), cell(worse.metric, worse.now)
         whose = at_text(worse.parameters) + (f" for {worse.user}" if worse.user else "")
         yield f"Worse than the baseline{whose}: {label(worse.metric)} was {before}, and is {now}."
+
+
+def _goals(results: list[Result]) -> Iterator[str]:
+    for goal in list(results[0].goals)[: 2 * MOST_OF_A_KIND]:
+        verdicts = [result.goals[goal] for result in results]
+        held = sum(verdict.holds for verdict in verdicts)
+        if len(verdicts) > 1:
+            yield f"The goal “{goal}” holds at {held:,} of {len(verdicts):,} points."
+        else:
+            doubt = "" if verdicts[0].settled else ", though within noise"
+            yield f"The goal “{goal}” is {'met' if held else 'not met'}{doubt}."
 
 
 def _winners(comparisons: list[Comparison], middle: Comparison) -> Iterator[str]:
@@ -105,15 +109,17 @@ def _lead(metric: str, gap: Difference) -> str:
 
 def about_optimum(optimum: Optimum) -> Iterator[str]:
     best, aim = optimum.results[0], optimum.objectives[0]
-    if not optimum.passed:
+    if optimum.passed:
+        proviso = " that meets the goals" if best.goals else ""
+        yield (
+            f"Of {optimum.strategies:,} strategies, the best for {label(aim)}{proviso} is "
+            f"{_named(best.parameters)}, with {cell(aim, best.metrics[aim])}."
+        )
+        if len(optimum.objectives) > 1:
+            yield f"The Pareto front has {len(optimum.results)} of them."
+    else:
         yield f"None of {optimum.strategies:,} strategies meets the goals."
-        return
-    yield (
-        f"Of {optimum.strategies:,} strategies, the best for {label(aim)} is "
-        f"{_named(best.parameters)}, with {cell(aim, best.metrics[aim])}."
-    )
-    if len(optimum.objectives) > 1:
-        yield f"The Pareto front has {len(optimum.results)} of them."
+    yield from _goals([best])
 
 
 def about_result(result: Result) -> Iterator[str]:
@@ -169,7 +175,8 @@ def about_logs(paths: Paths, unjudged: int) -> Iterator[str]:
 
 
 def about_resemblance(found: Resemblance) -> Iterator[str]:
-    if not (off := found.off):
+    # Only two are named, and a gap in success matters most.
+    if not (off := sorted(found.off, key=lambda line: not line.startswith("success "))):
         yield "The simulation is close to the logs in everything that was compared."
         return
     more = f"; and {len(off) - 2} more figures differ" * (len(off) > 2)

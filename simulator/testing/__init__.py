@@ -3,9 +3,17 @@
 from dialogsim.testing.assertions import (
     assert_fixed,
     assert_holds,
+    assert_meets_goals,
     check_manager,
     properties_of,
 )
 from dialogsim.testing.scripts import scripted
 
-__all__ = ["assert_fixed", "assert_holds", "check_manager", "properties_of", "scripted"]
+__all__ = [
+    "assert_fixed",
+    "assert_holds",
+    "assert_meets_goals",
+    "check_manager",
+    "properties_of",
+    "scripted",
+]

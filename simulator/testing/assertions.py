@@ -3,14 +3,20 @@
 from __future__ import annotations
 
 import os
-from collections.abc import Callable, Mapping
+from collections.abc import Callable, Iterator, Mapping
 from typing import Any
 
+from dialogsim.analysis.run import Run
+from dialogsim.api import run
 from dialogsim.checking.findings import Findings
 from dialogsim.checking.running import check
 from dialogsim.checking.saving import recheck
 from dialogsim.claims import build_claims
 from dialogsim.configs.sources import Source
+from dialogsim.domains.mistakes import InputError
+from dialogsim.point import Point
+from dialogsim.results.formats import brief_text, cell
+from dialogsim.results.metrics import Result
 from dialogsim.study import Study, load
 
 Overrides = Mapping[str, Any] | None
@@ -48,6 +54,25 @@ def assert_holds(study: Source | Study, overrides: Overrides = None, **options: 
     return _passed(check(study, overrides, **options))
 
 
+def assert_meets_goals(study: Source | Study, overrides: Overrides = None, **options: Any) -> Run:
+    """Fail if `dialogsim.run`, with these options, misses a goal or is worse than a baseline."""
+    __tracebackhide__ = True
+    loaded = load(study, overrides)
+    if not (loaded.points[0].aims.goals or options.get("baseline")):
+        raise InputError(f"{loaded.name}: has no `goals` and no baseline, so nothing could fail")
+    found = run(loaded, **options)
+    lines: list[str] = []
+    for point, result in zip(found.study.points, found.results, strict=True):
+        lines += _missed(point, result)
+    for worse in found.regressions or []:
+        before, now = (cell(worse.metric, each) for each in (worse.baseline, worse.now))
+        name = _figure(worse.metric, worse.user)
+        lines.append(f"{name} was {before} in the baseline, and is {now}{_at(worse.parameters)}")
+    if lines:
+        raise AssertionError("\n".join(lines))
+    return found
+
+
 def assert_fixed(
     study: Source | Study, counterexamples: str | os.PathLike[str], overrides: Overrides = None
 ) -> Findings:
@@ -80,3 +105,19 @@ def _passed(findings: Findings) -> Findings:
     if lines:
         raise AssertionError("\n".join(lines))
     return findings
+
+
+def _missed(point: Point, result: Result) -> Iterator[str]:
+    for name, goal in point.aims.goals.items():
+        if not result.goals[name].holds:
+            yield f"goal not met{_at(result.parameters)}: {name}"
+            for figure in (point.aims.figures[at] for at in goal.subjects(0)):
+                yield f"  {_figure(*figure)} is {cell(figure.name, result.figure(figure))}"
+
+
+def _figure(metric: str, group: str | None) -> str:
+    return f"{metric}({group})" if group else metric
+
+
+def _at(parameters: Mapping[str, Any]) -> str:
+    return f" at {brief_text(parameters)}" if parameters else ""

@@ -165,6 +165,11 @@ def _choose(tracker: Tracker) -> TrackerModel | _Rule | dict[str, object]:
     if isinstance(tracker, TrackerModel):
         return tracker
     if isinstance(tracker, str) and not os.path.lexists(tracker):
+        if tracker.lower() in get_args(TrainedKind):
+            raise InputError(
+                f"{tracker}: this tracker is trained first, by `track train LOGS --kind "
+                f"{tracker.lower()} --out MODEL` or train_tracker; then give the model"
+            )
         if tracker.lower() not in _RULES:
             raise InputError(f"{tracker}: there is no such file or rule; {advice(tracker, _RULES)}")
         return _RULES[tracker.lower()]

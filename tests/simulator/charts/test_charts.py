@@ -122,3 +122,14 @@ def test_real_beside_simulated():
     assert [bar.get_height() for bar in chart.axes[0].patches] == [
         each.real for each in found.lengths.values()
     ]
+
+
+def test_trackers_with_their_intervals():
+    calls = list(dialogsim.simulate_logs("bus", dialogues=30))
+    scores = {name: dialogsim.score_tracker(name, calls) for name in ("top", "focus")}
+    chart = charts.tracker_chart(scores)
+    assert {"the whole goal", "route", *scores} <= set(assert_readable(chart))
+    joint = scores["top"].joint
+    interval, mean = (list(line.get_xdata()) for line in chart.axes[0].lines[:2])
+    assert interval == [joint.accuracy - joint.margin, joint.accuracy + joint.margin]
+    assert mean == [joint.accuracy]

@@ -180,3 +180,11 @@ def test_real_calls_are_drawn_with_their_barge_ins(public_data):
     assert all(
         words in drawn for words in ("506 calls", "barge-in", "offer", "past the trial limit")
     )
+
+
+def test_a_row_tells_what_is_verified_from_what_is_only_given():
+    manager = {"confirm": 1, "ask": "part", "verify": "yes-detection"}
+    paths = dialogsim.paths({"domain": slots(2), "manager": manager}, dialogues=200)
+    first, second = paths.tasks[0].slots
+    labels = {row.label for row in rows_of(paths)}
+    assert {f"✓ {first}, {second} given", f"✓ {second}, {first} given"} <= labels

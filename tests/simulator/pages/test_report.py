@@ -1,3 +1,4 @@
+import dataclasses
 import html
 import json
 import re
@@ -96,9 +97,11 @@ def test_saved_code_runs_only_with_trust(here):
 )
 def test_a_broken_folder_is_explained(here, content, cause):
     dialogsim.run("train", dialogues=5, out="saved")
-    Path("saved/results.json").write_text(content) if content else Path(
-        "saved/results.json"
-    ).unlink()
+    if content:
+        Path("saved/results.json").write_text(content)
+    else:
+        for name in ("results.json", "study.yaml"):
+            Path("saved", name).unlink()
     with pytest.raises(dialogsim.InputError, match=cause):
         dialogsim.report("saved")
 
@@ -143,3 +146,28 @@ def test_results_show_themselves_in_a_notebook():
     assert "<svg" in run.results[0]._repr_html_()
     assert "Please say your PIN." in dialogsim.replay("banking", 0)._repr_html_()
     assert "neutral path" in dialogsim.paths("train", dialogues=20)._repr_html_()
+
+
+def test_a_folder_with_a_study_and_no_results_is_run(here):
+    dialogsim.init("taxi")
+    assert "of 50 calls succeed" in dialogsim.report("taxi", dialogues=50).findings[0]
+
+
+def test_a_search_names_its_goals_and_has_no_front_for_one_objective():
+    """Trusting takes the fewest turns, so the winner is the best only under the goal."""
+    search = {"manager.confirm": ["none", "all"], "manager.verify": ["yes-detection"]}
+    study = {"domain": slots(1), "channel": {"wrong_value": 0.4}, "dialogues": 300}
+    aims = {"search": search, "minimize": "turns", "goals": ["success > 0.9"]}
+    optimum = dialogsim.optimize(study | aims)
+    report = dialogsim.report(optimum)
+    assert "the best for turns that meets the goals" in report.findings[0]
+    assert report.findings[1] == "The goal “success > 0.9” is met."
+    finalists = dataclasses.replace(optimum, results=optimum.results * 2)
+    assert "Pareto" not in dialogsim.report(finalists).to_html()
+
+
+def test_a_gap_in_success_is_named_before_other_gaps():
+    study = {"domain": slots(1), "dialogues": 100, "manager": {"confirm": "none"}}
+    calls = list(dialogsim.simulate_logs(study, dialogues=100))
+    findings = dialogsim.report(study, {"channel.wrong_value": 0.5}, logs=calls).findings
+    assert any(each.startswith("The simulation is off: success is") for each in findings)

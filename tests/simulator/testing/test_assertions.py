@@ -2,7 +2,14 @@ import pytest
 
 import dialogsim
 from dialogsim.plugins import ask, confirm, done, goodbye
-from dialogsim.testing import assert_fixed, assert_holds, check_manager, properties_of, scripted
+from dialogsim.testing import (
+    assert_fixed,
+    assert_holds,
+    assert_meets_goals,
+    check_manager,
+    properties_of,
+    scripted,
+)
 from support.helpers import slots
 
 HASTY = {"extends": "train", "manager": {"confirm": "none"}}
@@ -61,3 +68,14 @@ def test_a_script_can_hold_any_value(line):
 def test_mistakes_in_a_script(line, complaint):
     with pytest.raises(dialogsim.InputError, match=f"line 2: .*{complaint}"):
         scripted({"domain": DRINKS}, "=", line)
+
+
+def test_a_missed_goal_or_a_regression_shows_its_figures(here):
+    study = {"domain": slots(1), "dialogues": 100, "users": [{"name": "any"}]}
+    with pytest.raises(dialogsim.InputError, match="nothing could fail"):
+        assert_meets_goals(study)
+    assert assert_meets_goals(study, {"goals": ["turns < 3"]}, out="before").passed
+    with pytest.raises(AssertionError, match=r"not met: quick\n  turns\(any\) is 2\.00"):
+        assert_meets_goals(study, {"goals": {"quick": "turns(any) < 2"}})
+    with pytest.raises(AssertionError, match=r"turns was 2\.00 .* in the baseline, and is"):
+        assert_meets_goals(study, {"channel.lost": 0.5}, baseline="before")

@@ -139,3 +139,8 @@ def test_the_challenges_rules_score_as_published(public_data):
     assert round(accuracies(calls, beliefs)[0].accuracy, 4) == 0.6251
     errors = score.repeated_errors
     assert (round(errors.first_try_error, 3), round(errors.retry_error, 3)) == (0.244, 0.609)
+
+
+def test_a_tracker_that_needs_training_says_so(invent):
+    with pytest.raises(InputError, match="track train LOGS --kind williams"):
+        score_tracker("williams", invent(1, seed=0))
