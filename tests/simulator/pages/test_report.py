@@ -122,7 +122,7 @@ def test_real_calls_stand_beside_simulated_ones():
     real = list(dialogsim.simulate_logs("train", {"channel.lost": 0.5}, dialogues=100))
     report = dialogsim.report("train", logs=real, dialogues=100)
     assert "Real beside simulated" in titles(report)
-    assert "The simulation is off: turns is" in " ".join(report.findings)
+    assert re.search("is off: success is [^;]*; turns is", " ".join(report.findings))
 
 
 def test_a_million_calls_make_a_small_file(here):
@@ -164,10 +164,3 @@ def test_a_search_names_its_goals_and_has_no_front_for_one_objective():
     assert report.findings[1] == "The goal “success > 0.9” is met."
     finalists = dataclasses.replace(optimum, results=optimum.results * 2)
     assert "Pareto" not in dialogsim.report(finalists).to_html()
-
-
-def test_a_gap_in_success_is_named_before_other_gaps():
-    study = {"domain": slots(1), "dialogues": 100, "manager": {"confirm": "none"}}
-    calls = list(dialogsim.simulate_logs(study, dialogues=100))
-    findings = dialogsim.report(study, {"channel.wrong_value": 0.5}, logs=calls).findings
-    assert any(each.startswith("The simulation is off: success is") for each in findings)
