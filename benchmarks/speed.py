@@ -215,22 +215,23 @@ def command(arguments: str, cache: str) -> str:
 
 
 def commands(scale: float) -> Iterator[Row]:
+    usual = f"--dialogues {max(int(1e5 * scale), 10)}"
     with tempfile.TemporaryDirectory() as cache:
         for arguments, remark in (
             ("--help", ""),
             ("validate banking", ""),
             ("replay banking 0", ""),
             ("run train --dialogues 1000", ", nothing cached"),
-            ("run train", ", nothing cached"),
-            ("run train", ", again"),
-            ("run banking", ", after `train`"),
+            (f"run train {usual}", ", nothing cached"),
+            (f"run train {usual}", ", again"),
+            (f"run banking {usual}", ", after `train`"),
             (f"run train --dialogues {max(int(1e8 * scale), 1000)}", ""),
         ):
             yield f"`dialogsim {arguments}`{remark}", command(arguments, cache)
         Path(cache, "sweep.yaml").write_text(
             json.dumps({"extends": "train", "sweep": sweep_of(scale)})
         )
-        for dialogues in (1_000, 100_000):
+        for dialogues in (max(int(each * scale), 10) for each in (1e3, 1e5)):
             figure = command(f"run {cache}/sweep.yaml --dialogues {dialogues}", cache)
             yield f"`dialogsim run` on the sweep below, with {dialogues:,} calls a point", figure
 

@@ -15,7 +15,8 @@ from dialogsim.charts.style import Chart, as_percent, legend, new_chart, panels,
 from dialogsim.results.formats import label
 
 if TYPE_CHECKING:
-    from dialogsim.fitting.comparing import Pair, Resemblance
+    from dialogsim.fitting.comparing import Resemblance
+from dialogsim.fitting.statistics import Pair
 
 MOST_ROWS = 10
 

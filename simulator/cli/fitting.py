@@ -69,6 +69,10 @@ def fit(
         say(f"The logged system is estimated as a flow of {len(flow['states'])} states.")
     else:
         say("The logged system is a slot frame.")
+    if (success := fitted.success).is_off:
+        say(f"The study's success is {success.simulated:.0%}, and the logs' {success.real:.0%}.")
+        say("  The system may know more than its prompts show, or the logs may judge otherwise.")
+        say("  Until you mend `manager`, compare new strategies with each other, not with it.")
     if domain is None:
         say("The domain is inferred. Check each task's `kind`, which logs seldom show.")
     list_written([out / name for name in fitted.file_names])

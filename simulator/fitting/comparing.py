@@ -15,30 +15,13 @@ from dialogsim.configs.sources import Source
 from dialogsim.fitting.corpus import Corpus
 from dialogsim.fitting.fitting import BIGRAM
 from dialogsim.fitting.likelihood import Likelihood, likelihood_of
-from dialogsim.fitting.statistics import RATES, STATISTICS, Statistics
+from dialogsim.fitting.statistics import STATISTICS, Pair, Statistic, Statistics
 from dialogsim.logs.reading import Logs, calls_in, without_gc
 from dialogsim.logs.simulated import simulated_calls
 from dialogsim.study import Study, load
 
 DIALOGUES = 10_000
-CLOSE, CLOSE_RATE, CLOSE_LENGTHS, CLOSE_FREQUENCY = 0.05, 0.01, 0.08, 0.02
-
-
-@dataclass(frozen=True)
-class Pair:
-    """A figure on both sides. None is what the calls cannot tell."""
-
-    real: float | None
-    simulated: float | None
-    is_off: bool = False
-
-
-@dataclass(frozen=True)
-class Statistic(Pair):
-    """With the 95% interval of the real figure."""
-
-    real_low: float | None = None
-    real_high: float | None = None
+CLOSE_LENGTHS, CLOSE_FREQUENCY = 0.08, 0.02
 
 
 @dataclass(frozen=True)
@@ -125,8 +108,8 @@ def compare(
     return Resemblance(
         calls=real.calls,
         dialogues=simulated.calls,
-        statistics={name: _statistic(name, real, simulated) for name in STATISTICS},
-        success=_statistic("success", real, simulated),
+        statistics={name: real.beside(simulated, name) for name in STATISTICS},
+        success=real.beside(simulated, "success"),
         lengths=lengths,
         length_distance=max(map(abs, gaps)),
         caller_acts=_shares(
@@ -137,15 +120,6 @@ def compare(
         ),
         likelihood=likelihood,
     )
-
-
-def _statistic(name: str, real: Statistics, simulated: Statistics) -> Statistic:
-    seen, made = real.estimate(name), simulated.estimate(name).mean
-    is_off = False
-    if seen.mean is not None and made is not None:
-        close = max(CLOSE * seen.mean, CLOSE_RATE * (name in RATES), seen.margin or 0)
-        is_off = abs(made - seen.mean) > close
-    return Statistic(seen.mean, made, is_off, seen.low, seen.high)
 
 
 def _shares(

@@ -12,6 +12,7 @@ from dialogsim.domains.acts import NONE, Acts, Kind
 from dialogsim.domains.condition_parser import Term
 from dialogsim.domains.tables import TaskKind
 from dialogsim.fitting.places import Place
+from dialogsim.fitting.scales import Scale, confidence_in, values_heard
 from dialogsim.fitting.scenes import UNLISTED, Code, Codes, Question, Scene, Script, Translator
 from dialogsim.point import Point
 
@@ -34,7 +35,15 @@ class Decision(NamedTuple):
 class Shadow:
     """Keeps a form in step with the logged system's, as far as its prompts reveal that."""
 
-    def __init__(self, plain: Point, translator: Translator, places: dict[Question, Place]) -> None:
+    def __init__(
+        self,
+        plain: Point,
+        translator: Translator,
+        places: dict[Question, Place],
+        scale: Scale | None = None,
+    ) -> None:
+        """With a `scale`, it also knows how sure the system could be of each value."""
+        self.scale = scale
         domain, self.translator, self.places = plain.domain, translator, places
         dialogue = plain.new_dialogue()
         self.form, self.heard = dialogue.manager.form, dialogue.heard
@@ -45,12 +54,13 @@ class Shadow:
         self.terms: dict[str, Term] = {
             name: vocabulary.names[name] for name in names if name not in domain.slots
         }
-        for function in ("task", "known", "heard"):
+        for function in ("task", "known", "heard", *["confidence"] * bool(scale)):
             for name, term in vocabulary.functions[function].items():
                 if function == "task" or name in domain.slots_in_use:
                     self.terms[f"{function}({name})"] = term
         self.uptake: Counter[tuple[str, bool]] = Counter()  # of values: whether each was overlooked
         self.mentions: Counter[tuple[str, bool]] = Counter()  # of slots that nobody asked about
+        self.confidences: dict[bool, list[float]] = {True: [], False: []}  # of values taken or not
         self.detours: dict[str, dict[str, Any]] = {}  # transitions of states that only forget
         self.outcomes: Counter[Kind] = Counter()
 
@@ -150,6 +160,13 @@ class Shadow:
             return understood
         self.fill(self.heard, understood)
         form.take_in(self.heard)
+        for act in values_heard(scene.turn):
+            if self.scale and (code := self.translator.code(act)) and code.subject != NONE:
+                confidence = self.scale(confidence_in(act, scene.turn))
+                self.confidences[code in understood].append(confidence)
+                if code in understood:
+                    form.beliefs[code.subject].tracked = True
+                    form.confidences[code.subject] = confidence
         if later and later[0].question.task is form.task and not later[0].news:
             self.catch_up(later[0])
         form.infer()

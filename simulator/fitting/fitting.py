@@ -30,14 +30,18 @@ from dialogsim.fitting.inference import infer_domain
 from dialogsim.fitting.intents import ONLY_TASK, SEARCH, is_search, with_tasks
 from dialogsim.fitting.kinds import MOST_TYPES
 from dialogsim.fitting.priors import fit_priors, with_priors
+from dialogsim.fitting.scales import Scale, scale_between
+from dialogsim.fitting.statistics import Statistic, Statistics
 from dialogsim.logs.calls import Call
 from dialogsim.logs.reading import Logs, calls_in, without_gc
+from dialogsim.logs.simulated import simulated_calls
 from dialogsim.results.transcript import NamedAct
 from dialogsim.study import load
 
 Document = dict[str, Any]
 File = str | os.PathLike[str]
 
+TRIAL_CALLS = 400
 BIGRAM = "bigram.yaml"
 FILES = ("domain.yaml", "study.yaml", BIGRAM, "what-if.yaml", "estimates.csv")
 
@@ -67,6 +71,9 @@ class Fit:
 
     assumes_endings: bool
     """Whether, for want of any `closing` or `ending`, every call was taken to be completed."""
+
+    success: Statistic
+    """In the logs and in a short run of the study. If it is off, distrust the logged system's."""
 
     file_names: ClassVar[tuple[str, ...]] = FILES
 
@@ -162,13 +169,23 @@ def _fit(corpus: Corpus, types: int, unlabelled: int) -> Fit:
     ledger, scripts = Ledger(), corpus.scripts
     domain = _with_groups(corpus)
     domain = with_priors(domain, fit_priors([each.call for each in scripts], corpus.domain, ledger))
-    manager, obstacle = _manager(corpus, domain, ledger)
+    frame = fit_frame(scripts, corpus.plain, corpus.translator, corpus.places)
+    manager, counted, obstacle = _flow(corpus, domain) if frame is None else (frame, [], None)
     states = set(manager["flow"]["states"]) if "flow" in manager else set()
     by_state = bool(states) and all(place.name in states for place in corpus.places.values())
     callers, once = Callers(corpus, by_state), np.ones(len(scripts))
     gains = callers.find_types(types)
     study: Document = {"domain": domain, "users": callers.users(once, ledger)}
     study |= {"channel": callers.channel(once, ledger), "manager": manager}
+    if states and "nbest" in study["channel"]:
+        # The first flow serves only to learn what scores the fitted channel gives.
+        trial = simulated_calls(load(study).only_point(), TRIAL_CALLS)
+        scale = scale_between(
+            (script.call for script in scripts[:: len(scripts) // 2000 + 1]), trial
+        )
+        surer, recounted, _ = _flow(corpus, domain, scale)
+        if surer and all(each.name in surer["flow"]["states"] for each in corpus.places.values()):
+            study["manager"], counted = surer, recounted
     unexplained = Counter(
         " ".join(sorted({act.kind for act in scene.turn.meant or ()}))
         for script, own in zip(scripts, corpus.observed, strict=True)
@@ -180,7 +197,7 @@ def _fit(corpus: Corpus, types: int, unlabelled: int) -> Fit:
         study=study,
         bigram=study | {"users": [fit_bigram(scripts, corpus.places, corpus.domain, by_state)]},
         what_if=study | _what_if(study, states),
-        estimates=ledger.entries,
+        estimates=ledger.entries + counted,
         calls=len(scripts),
         unlabelled=unlabelled,
         turns=turns,
@@ -188,22 +205,30 @@ def _fit(corpus: Corpus, types: int, unlabelled: int) -> Fit:
         commonest_unexplained=dict(unexplained.most_common(5)),
         type_gains=gains,
         obstacle=obstacle,
+        success=_success(study, corpus),
         assumes_endings=not corpus.knows_endings and not corpus.domain.searches,
     )
 
 
-def _manager(corpus: Corpus, domain: Document, ledger: Ledger) -> tuple[Document, str | None]:
-    parts = corpus.plain, corpus.translator, corpus.places
-    if (frame := fit_frame(corpus.scripts, *parts)) is not None:
-        return frame, None
-    own = Ledger()
-    manager = fit_flow(corpus.scripts, Shadow(*parts), corpus.domain, own)
+def _flow(
+    corpus: Corpus, domain: Document, scale: Scale | None = None
+) -> tuple[Document, list[Fitted], str | None]:
+    """The manager and its estimates, or else nothing and the reason."""
+    ledger, shadow = Ledger(), Shadow(corpus.plain, corpus.translator, corpus.places, scale)
+    manager = fit_flow(corpus.scripts, shadow, corpus.domain, ledger)
     try:
         load({"domain": domain, "manager": manager})
     except InputError as error:  # as when no logged call gets to the end of some task
-        return {}, error.mistakes[0].split(": ", 2)[-1].partition(";")[0]
-    ledger.entries += own.entries
-    return manager, None
+        return {}, [], error.mistakes[0].split(": ", 2)[-1].partition(";")[0]
+    return manager, ledger.entries, None
+
+
+def _success(study: Document, corpus: Corpus) -> Statistic:
+    real = Statistics.of(
+        script.call for script in corpus.scripts if script.call.success is not None
+    )
+    trial = simulated_calls(load(study).only_point(), TRIAL_CALLS * bool(real.calls))
+    return real.beside(Statistics.of(trial), "success", roughly=True)
 
 
 def _with_groups(corpus: Corpus) -> Document:

@@ -107,7 +107,17 @@ def _line(scripts: list[Script], shadow: Shadow, ledger: Ledger) -> dict[str, An
     if failures := shadow.outcomes[Kind.UNAVAILABLE]:
         failure = ledger.chance("manager.backend.failure", failures, shadow.outcomes.total())
         line["backend"] = {"failure": failure, "then": "continue"}
+    if overlooks and (reject := _threshold(shadow.confidences[False], shadow.confidences[True])):
+        return line | {"thresholds": {"reject": reject}}
     return line | ({"overlooks": overlooks} if overlooks else {})
+
+
+def _threshold(ignored: list[float], taken: list[float]) -> float | None:
+    """The confidence below which as many values fall as were ignored, if they are mostly those."""
+    if not ignored:
+        return None
+    threshold = float(np.quantile(ignored + taken, len(ignored) / (len(ignored) + len(taken))))
+    return round(threshold, 3) if np.mean(np.array(ignored) <= threshold) > 2 / 3 else None
 
 
 def _pruned(states: dict[str, dict[str, Any]], starts: list[str]) -> dict[str, Any]:
@@ -188,7 +198,8 @@ class _FlowWriter:
             yield node, guards
             return
         name, term = self.terms[tree.feature[node]]
-        guard = name if term.truth else f"{name} > {int(tree.threshold[node])}"
+        bound = int(tree.threshold[node]) if name == "matches" else round(tree.threshold[node], 3)
+        guard = name if term.truth else f"{name} > {bound}"
         narrower = [each for each in guards if not each.startswith(f"{name} > ")]
         yield from self.leaves(tree, tree.children_right[node], [*narrower, guard])
         yield from self.leaves(tree, tree.children_left[node], guards)

@@ -17,11 +17,29 @@ RATES = (
     *("first_try_error", "retry_error"),
 )
 STATISTICS = ("turns", "acts_per_turn", *RATES[:3], "nbest_length", *RATES[3:])
+CLOSE, CLOSE_RATE = 0.05, 0.01
 
 
 def content(acts: Iterable[NamedAct]) -> frozenset[NamedAct]:
     """A mumble and a silence are no acts."""
     return frozenset(act for act in acts if act.kind not in ("mumble", "silence"))
+
+
+@dataclass(frozen=True)
+class Pair:
+    """A figure on both sides. None is what the calls cannot tell."""
+
+    real: float | None
+    simulated: float | None
+    is_off: bool = False
+
+
+@dataclass(frozen=True)
+class Statistic(Pair):
+    """With the 95% interval of the real figure."""
+
+    real_low: float | None = None
+    real_high: float | None = None
 
 
 @dataclass
@@ -58,6 +76,15 @@ class Statistics:
     def estimate(self, name: str) -> Estimate:
         above, below, above_squares, below_squares, products = self.sums[name]
         return ratio(above, below, above_squares, below_squares, products, self.calls)
+
+    def beside(self, simulated: Statistics, name: str, roughly: bool = False) -> Statistic:
+        """With `roughly`, the simulated calls are few, and their own margin is allowed too."""
+        seen, made = self.estimate(name), simulated.estimate(name)
+        is_off = False
+        if seen.mean is not None and made.mean is not None:
+            close = max(CLOSE * seen.mean, CLOSE_RATE * (name in RATES), seen.margin or 0)
+            is_off = abs(made.mean - seen.mean) > close + roughly * (made.margin or 0)
+        return Statistic(seen.mean, made.mean, is_off, seen.low, seen.high)
 
 
 def _counts(call: Call) -> dict[str, tuple[int, int]]:

@@ -193,3 +193,14 @@ def test_thousands_of_shares_sum_to_one():
     shares = Ledger().shares("", dict.fromkeys(range(7000), 1) | {0: 2})
     assert sum(shares.values()) == pytest.approx(1, abs=1e-9)
     assert shares[0] == pytest.approx(2 / 7001, rel=0.02)
+
+
+def test_thresholds_come_back():
+    study = dialogsim.load("bus", {"manager.tracker": "top"})
+    found = dialogsim.fit(dialogsim.simulate_logs(study, dialogues=1000))
+    assert found.study["manager"]["thresholds"]["reject"] == pytest.approx(0.3, abs=0.07)
+    assert not found.success.is_off
+
+
+def test_it_says_when_it_cannot_copy_the_system():
+    assert fitted("bus").success.is_off
