@@ -71,7 +71,7 @@ def fit(
         say("The logged system is a slot frame.")
     if (success := fitted.success).is_off:
         say(f"The study's success is {success.simulated:.0%}, and the logs' {success.real:.0%}.")
-        say("  The system may know more than its prompts show, or the logs may judge otherwise.")
+        say("  The system may know more than its prompts show, or the logs may be lenient.")
         say("  Until you mend `manager`, compare new strategies with each other, not with it.")
     if domain is None:
         say("The domain is inferred. Check each task's `kind`, which logs seldom show.")

@@ -30,7 +30,7 @@ class Resemblance:
     dialogues: int
     statistics: dict[str, Statistic]
     success: Statistic
-    """The real figure is the logs' own verdict, which may be more lenient than the judge's."""
+    """The real figure is the judge's in a search, and otherwise the logs' own."""
     lengths: dict[int, Pair]
     """The share of calls with each number of turns."""
     length_distance: float
@@ -92,9 +92,11 @@ def compare(
         bigram = origin.with_name(BIGRAM)
     points = {"study": point} | ({"bigram": load(bigram).only_point()} if bigram else {})
     with without_gc():
-        real, likelihood = Statistics.of(calls), {}
+        verdicts = real = Statistics.of(calls)
+        likelihood = {}
         if usable := [call for call in calls if call.is_labelled and call.turns]:
             corpus = Corpus(usable, point.document["domain"])
+            verdicts = corpus.verdicts()
             likelihood = {name: likelihood_of(each, corpus) for name, each in points.items()}
     simulated = Statistics.of(simulated_calls(point, point.settings.dialogues))
     lengths = _shares(real.lengths, real.calls, simulated.lengths, simulated.calls, 1)
@@ -109,7 +111,7 @@ def compare(
         calls=real.calls,
         dialogues=simulated.calls,
         statistics={name: real.beside(simulated, name) for name in STATISTICS},
-        success=real.beside(simulated, "success"),
+        success=verdicts.beside(simulated, "success"),
         lengths=lengths,
         length_distance=max(map(abs, gaps)),
         caller_acts=_shares(

@@ -12,6 +12,7 @@ from dialogsim.domains.mistakes import InputError
 from dialogsim.fitting.intents import with_tasks
 from dialogsim.fitting.places import places_of
 from dialogsim.fitting.scenes import Code, Script, Translator
+from dialogsim.fitting.statistics import Statistics
 from dialogsim.fitting.understudy import Observed, Understudy
 from dialogsim.logs.calls import Call
 from dialogsim.study import load
@@ -43,6 +44,14 @@ class Corpus:
     def observed(self) -> list[Observed]:
         understudy = Understudy(self.plain, self.translator, self.places)
         return [understudy.observe(script) for script in self.scripts]
+
+    def verdicts(self) -> Statistics:
+        """Of `success`. Prompts show all that the judge needs for a search, so it goes by that."""
+        judged = all(task.is_search() for task in self.domain.services)
+        return Statistics.of(
+            Call(turns=(), success=observed.success if judged else script.call.success)
+            for script, observed in zip(self.scripts, self.observed, strict=True)
+        )
 
 
 def _completed(script: Script) -> Script:

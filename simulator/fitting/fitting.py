@@ -6,6 +6,7 @@ import csv
 import io
 import os
 from collections import Counter
+from collections.abc import Iterator
 from dataclasses import astuple, dataclass, fields
 from pathlib import Path
 from typing import Any, ClassVar
@@ -179,7 +180,7 @@ def _fit(corpus: Corpus, types: int, unlabelled: int) -> Fit:
     study |= {"channel": callers.channel(once, ledger), "manager": manager}
     if states and "nbest" in study["channel"]:
         # The first flow serves only to learn what scores the fitted channel gives.
-        trial = simulated_calls(load(study).only_point(), TRIAL_CALLS)
+        trial = _trial(study, corpus)
         scale = scale_between(
             (script.call for script in scripts[:: len(scripts) // 2000 + 1]), trial
         )
@@ -205,7 +206,7 @@ def _fit(corpus: Corpus, types: int, unlabelled: int) -> Fit:
         commonest_unexplained=dict(unexplained.most_common(5)),
         type_gains=gains,
         obstacle=obstacle,
-        success=_success(study, corpus),
+        success=corpus.verdicts().beside(Statistics.of(_trial(study, corpus)), "success", True),
         assumes_endings=not corpus.knows_endings and not corpus.domain.searches,
     )
 
@@ -223,12 +224,8 @@ def _flow(
     return manager, ledger.entries, None
 
 
-def _success(study: Document, corpus: Corpus) -> Statistic:
-    real = Statistics.of(
-        script.call for script in corpus.scripts if script.call.success is not None
-    )
-    trial = simulated_calls(load(study).only_point(), TRIAL_CALLS * bool(real.calls))
-    return real.beside(Statistics.of(trial), "success", roughly=True)
+def _trial(study: Document, corpus: Corpus) -> Iterator[Call]:
+    return simulated_calls(load(study).only_point(), min(2 * len(corpus.scripts), TRIAL_CALLS))
 
 
 def _with_groups(corpus: Corpus) -> Document:

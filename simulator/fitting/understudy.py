@@ -55,6 +55,7 @@ class Observed(NamedTuple):
     turns: list[Observation]
     waits: int  # turns in which it still wanted something
     gave_up: bool  # by hanging up
+    success: bool
 
 
 class Understudy:
@@ -85,7 +86,9 @@ class Understudy:
         last, call = script.scenes[-1], script.call
         took_leave = Code(Kind.BYE) in (*last.meant, *last.heard) or script.closing or call.success
         hung_up = call.ending == "hung_up" if call.ending else not took_leave
-        return Observed(observations, waits, hung_up and judge.wants_more())
+        gave_up = hung_up and judge.wants_more()
+        judge.conclude()
+        return Observed(observations, waits, gave_up, judge.success)
 
     def begin(self, script: Script) -> None:
         goals, domain = self.goals, self.domain

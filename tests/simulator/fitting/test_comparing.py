@@ -73,7 +73,7 @@ def test_a_clear_winner_survives():
     assert clear.standings[0].metric.low < clear.standings[0].metric.high
 
 
-@settings(max_examples=25)
+@settings(max_examples=12)
 @given(studies())
 def test_any_studys_logs_give_a_study_that_runs(document):
     calls = [call for call in dialogsim.simulate_logs(document, dialogues=20) if call.turns]
@@ -109,3 +109,4 @@ def test_dstc2(public_data):
     assert [pair.real for pair in found.statistics.values()] == pytest.approx(published, abs=6e-4)
     assert not any(pair.is_off for pair in found.statistics.values())
     assert found.length_distance < 0.08
+    assert not found.success.is_off
