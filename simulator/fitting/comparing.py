@@ -30,7 +30,7 @@ class Resemblance:
     dialogues: int
     statistics: dict[str, Statistic]
     success: Statistic
-    """The real figure is the judge's in a search, and otherwise the logs' own."""
+    """The real figure is the logs' own, with which in a search the judge must agree."""
     lengths: dict[int, Pair]
     """The share of calls with each number of turns."""
     length_distance: float

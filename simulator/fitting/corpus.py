@@ -46,12 +46,12 @@ class Corpus:
         return [understudy.observe(script) for script in self.scripts]
 
     def verdicts(self) -> Statistics:
-        """Of `success`. Prompts show all that the judge needs for a search, so it goes by that."""
-        judged = all(task.is_search() for task in self.domain.services)
-        return Statistics.of(
-            Call(turns=(), success=observed.success if judged else script.call.success)
-            for script, observed in zip(self.scripts, self.observed, strict=True)
-        )
+        """Of `success`. Prompts show all that it takes in a search, so the judge must agree."""
+        verdicts = [script.call.success for script in self.scripts]
+        if all(task.is_search() for task in self.domain.services):
+            pairs = zip(verdicts, self.observed, strict=True)
+            verdicts = [logged is not False and observed.success for logged, observed in pairs]
+        return Statistics.of(Call(turns=(), success=verdict) for verdict in verdicts)
 
 
 def _completed(script: Script) -> Script:
