@@ -55,6 +55,13 @@ class Goal:
     def fact(self, fact: int, subject: int) -> float:
         return float(self.details[subject].value)
 
+    def wish(self, slot: int, value: int) -> None:
+        """Take a value for a slot of a search. One that it does not care about goes unsaid."""
+        detail = self.details[slot]
+        detail.value, detail.ever_sent = value, False
+        detail.assumed = not self.quest.catalogue.constrains(slot, value)
+        detail.urge = Urge.SUPPLIED if detail.assumed else Urge.UNSAID
+
     def list_wishes(self, wishes: Acts) -> None:
         wishes.clear()
         for slot in self.task.slot_indexes:

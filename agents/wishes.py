@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from dialogsim.agents.dice import Dice
-from dialogsim.agents.goals import Goal, Urge
+from dialogsim.agents.goals import Goal
 from dialogsim.domains.acts import NONE, Acts, Kind
 from dialogsim.domains.catalogue import Catalogue
 from dialogsim.domains.parts import part
@@ -25,9 +25,9 @@ class Wishes:
         self.select(search.wishes, dice)
         for slot in goal.task.slot_indexes:
             cell = catalogue.cell(entry, slot) if self.selected.has(Kind.ASK, slot) else NONE
-            self.wish(goal, slot, catalogue.columns[slot].dont_care if cell == NONE else cell)
+            goal.wish(slot, catalogue.columns[slot].dont_care if cell == NONE else cell)
         for given in fixed:
-            self.wish(goal, given.slot, given.value)
+            goal.wish(given.slot, given.value)
         for position in range(len(search.unmatched) if len(fixed) == 0 else 0):
             cares = not goal.details[goal.task.slot_indexes[position]].assumed
             if cares and quest.fallback_slot == NONE and dice.happens(search.unmatched[position]):
@@ -35,12 +35,6 @@ class Wishes:
         self.select(search.details, dice)
         for detail in self.selected.all():
             quest.facts[detail.subject].wanted = True
-
-    def wish(self, goal: Goal, slot: int, value: int) -> None:
-        detail = goal.details[slot]
-        detail.value, detail.ever_sent = value, False
-        detail.assumed = not self.catalogue.constrains(slot, value)
-        detail.urge = Urge.SUPPLIED if detail.assumed else Urge.UNSAID
 
     def wish_in_vain(self, goal: Goal, position: int, dice: Dice) -> None:
         """Begin with a value that no entry has, beside the other wishes."""

@@ -11,7 +11,8 @@ import re
 import time
 
 from dialogsim import NamedAct
-from dialogsim.logs.calls import DONT_CARE, Hypothesis, WordHypothesis
+from dialogsim.domains.catalogue import DONT_CARE
+from dialogsim.logs.calls import Hypothesis, WordHypothesis
 from dialogsim.logs.reading import read_logs
 from dialogsim.tracking.accuracy import accuracies
 from dialogsim.tracking.api import apply_tracker, score_tracker, train_tracker

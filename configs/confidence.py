@@ -8,6 +8,7 @@ from pydantic import Field
 
 from dialogsim.configs.plugins import Pluggable
 from dialogsim.domains.mistakes import advice, shorten, spelling
+from dialogsim.domains.schema import expand_count
 from dialogsim.domains.settings import (
     Chance,
     Name,
@@ -24,10 +25,6 @@ TrackerKind = Literal["top", "williams", "adaptive"]
 Priors = Literal["domain", "even"] | dict[Name, dict[Name, Chance]]
 
 
-def _expand_length(typed: Any) -> Any:
-    return typed if isinstance(typed, dict) else {typed: 1} if isinstance(typed, str | int) else []
-
-
 def _read_separation(typed: Any) -> float:
     if (area := read_chance(typed)) < 0.5:
         raise ValueError(f"must be from 0.5, for scores that say nothing, to 1, not {typed}")
@@ -36,7 +33,7 @@ def _read_separation(typed: Any) -> float:
 
 Lengths = Annotated[
     dict[Annotated[int, between(1, MOST_HYPOTHESES)], Chance],
-    shorthand(_expand_length, dict[str, Chance] | int),
+    shorthand(expand_count, dict[str, Chance] | int),
 ]
 
 

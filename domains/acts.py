@@ -25,9 +25,8 @@ class Kind(IntEnum):
     ANOTHER = 7
     THANKS = 8
     BYE = 9
-    HELLO = (
-        10  # this and the next mean nothing, but real callers say them and recognisers hear them
-    )
+    # These two mean nothing, but real callers say them and recognisers hear them.
+    HELLO = 10
     ACK = 11
 
     # A caller's commands, which every syntax allows, alone.

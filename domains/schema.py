@@ -160,7 +160,7 @@ def _expand_option(typed: Any) -> Any:
     return {"chance": typed} if isinstance(typed, str | int | float) else typed
 
 
-def _expand_count(typed: Any) -> Any:
+def expand_count(typed: Any) -> Any:
     return typed if isinstance(typed, dict) else {typed: 1} if isinstance(typed, str | int) else []
 
 
@@ -185,7 +185,7 @@ class DomainSettings(FileSettings):
     constraints: Names = Field(default_factory=list)
     """Conditions for every task that has the slots they name."""
     tasks_per_call: Annotated[
-        dict[TaskCount, Chance], shorthand(_expand_count, dict[str, Chance] | int)
+        dict[TaskCount, Chance], shorthand(expand_count, dict[str, Chance] | int)
     ] = Field(default={1: 1.0})
     """How many tasks a caller brings: a number, or a probability for each number."""
     choice_points: dict[Name, ChoicePoint] = Field(

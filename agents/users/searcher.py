@@ -89,9 +89,8 @@ class Searcher:
         return True
 
     def change(self, goal: Goal, slot: int, value: int) -> None:
-        detail = goal.details[slot]
-        detail.value, detail.urge, detail.ever_sent = value, Urge.DUE, False
-        detail.assumed = not goal.quest.catalogue.constrains(slot, value)
+        goal.wish(slot, value)
+        goal.details[slot].urge = Urge.DUE
         goal.quest.fallback_slot = NONE
 
     def could_relent(self, goal: Goal, slot: int) -> bool:

@@ -15,9 +15,10 @@ from dialogsim.charts.traffic import BLOCK, Outline, Paths, add_up, count
 from dialogsim.configs.managers import MOST_STATES
 from dialogsim.configs.paths import PathSettings
 from dialogsim.domains.acts import ABOUT_A_SLOT, ABOUT_A_TASK, NONE, Act, Acts, Kind
+from dialogsim.domains.catalogue import DONT_CARE
 from dialogsim.domains.mistakes import InputError
 from dialogsim.domains.schema import MOST_TASKS
-from dialogsim.logs.calls import DONT_CARE, Call, Turn
+from dialogsim.logs.calls import Call, Turn
 from dialogsim.logs.meaning import THIS, has, resolve_this
 from dialogsim.results.transcript import NamedAct
 

@@ -7,13 +7,13 @@ from collections.abc import Iterable, Iterator
 
 import numpy as np
 
+from dialogsim.agents.managers.beliefs import EVEN_ODDS
 from dialogsim.agents.managers.flow import Fact
 from dialogsim.checking.steering import Option
 from dialogsim.dialogue import Dialogue
 from dialogsim.domains.conditions import Condition
 from dialogsim.point import Point
 
-_EVEN_ODDS = 0.5  # the listener's own threshold
 _WHEN_UNKNOWN = (0.2, 0.4, 0.6, 0.8, 0.95)
 
 
@@ -28,7 +28,7 @@ class Scores:
         doubts = {manager.listener.reject_below}
         doubts |= {manager.clarifier.rephrase_below, manager.clarifier.clarify_below}
         doubts |= {number for guard in guards for number in guard.cells if number < 1}
-        cuts = {*doubts, manager.listener.accept_from, _EVEN_ODDS}
+        cuts = {*doubts, manager.listener.accept_from, EVEN_ODDS}
         if settings.python or settings.bot or settings.tracker.changed(["kind", "python"]):
             cuts.update(_WHEN_UNKNOWN)
         self.thresholds = sorted(cut for cut in cuts if 0 < cut < 1)

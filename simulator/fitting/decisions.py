@@ -54,9 +54,10 @@ class Shadow:
         self.terms: dict[str, Term] = {
             name: vocabulary.names[name] for name in names if name not in domain.slots
         }
+        in_use = set(domain.slots_in_use)
         for function in ("task", "known", "heard", *["confidence"] * bool(scale)):
             for name, term in vocabulary.functions[function].items():
-                if function == "task" or name in domain.slots_in_use:
+                if function == "task" or name in in_use:
                     self.terms[f"{function}({name})"] = term
         self.uptake: Counter[tuple[str, bool]] = Counter()  # of values: whether each was overlooked
         self.mentions: Counter[tuple[str, bool]] = Counter()  # of slots that nobody asked about
@@ -160,18 +161,22 @@ class Shadow:
             return understood
         self.fill(self.heard, understood)
         form.take_in(self.heard)
-        for act in values_heard(scene.turn):
-            if self.scale and (code := self.translator.code(act)) and code.subject != NONE:
-                confidence = self.scale(confidence_in(act, scene.turn))
-                self.confidences[code in understood].append(confidence)
-                if code in understood:
-                    form.beliefs[code.subject].tracked = True
-                    form.confidences[code.subject] = confidence
+        if self.scale:
+            self.note_confidences(scene, understood, self.scale)
         if later and later[0].question.task is form.task and not later[0].news:
             self.catch_up(later[0])
         form.infer()
         self.flow.said = form.answer if understood[0].kind < Kind.SILENCE else understood[0].kind
         return understood
+
+    def note_confidences(self, scene: Scene, understood: Codes, scale: Scale) -> None:
+        for act in values_heard(scene.turn):
+            if code := self.translator.code(act):
+                confidence = scale(confidence_in(act, scene.turn))
+                self.confidences[code in understood].append(confidence)
+                if code in understood:
+                    self.form.beliefs[code.subject].tracked = True
+                    self.form.confidences[code.subject] = confidence
 
     def is_overlooked(self, code: Code, later: list[Scene]) -> bool:
         if code.kind != Kind.INFORM or code.subject not in self.form.task.slot_indexes:

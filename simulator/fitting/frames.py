@@ -34,7 +34,7 @@ def fit_frame(
 ) -> dict[str, Any] | None:
     """Settings under which the frame, hearing what was heard, gives the logged prompts."""
     tried = scripts[:CALLS_TRIED]
-    if all(script.scenes[0].question.texts == ("welcome",) for script in tried if script.scenes):
+    if all(script.scenes[0].question.texts == ("welcome",) for script in tried):
         return None
 
     def agreement(settings: dict[str, Any]) -> tuple[float, float]:

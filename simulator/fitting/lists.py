@@ -4,13 +4,11 @@ from collections import Counter, defaultdict
 from collections.abc import Iterable
 from typing import Any
 
-import numpy as np
-from scipy.stats import rankdata
-
 from dialogsim.configs.confidence import MOST_HYPOTHESES
 from dialogsim.fitting.counting import Ledger
 from dialogsim.fitting.statistics import content
 from dialogsim.logs.calls import Call
+from dialogsim.tracking.curves import roc
 
 
 def fit_nbest(calls: list[Call], ledger: Ledger) -> dict[str, Any]:
@@ -45,10 +43,8 @@ def _area_under_curve(strata: Iterable[list[tuple[float, bool]]]) -> tuple[float
     """Within utterances of one kind, each weighted by its effective number of cases."""
     total = weights = 0.0
     for stratum in strata:
-        scores, right = np.array(stratum).T
-        hits, misses = right.sum(), len(right) - right.sum()
-        if hits and misses:
-            area = (rankdata(scores) @ right - hits * (hits + 1) / 2) / hits / misses
-            weight = hits * misses / len(right)
+        scores, right = zip(*stratum, strict=True)
+        if (area := roc(scores, right).area) is not None:
+            weight = sum(right) * right.count(False) / len(right)
             total, weights = total + area * weight, weights + weight
-    return (float(total / weights), float(weights)) if weights else (0.5, 0.0)
+    return (total / weights, weights) if weights else (0.5, 0.0)

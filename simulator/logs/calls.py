@@ -12,9 +12,6 @@ from dialogsim.results.transcript import NamedAct
 MOST_TURNS = 100_000  # in one call
 MOST_HYPOTHESES = 1_000  # in one list
 
-DONT_CARE = "dontcare"
-"""The value of a slot about which the caller has no wish."""
-
 
 def _acts(typed: Any) -> tuple[NamedAct, ...]:
     if isinstance(typed, str):

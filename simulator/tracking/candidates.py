@@ -11,7 +11,7 @@ from typing import Any
 
 import numpy as np
 
-from dialogsim.logs.calls import DONT_CARE
+from dialogsim.domains.catalogue import DONT_CARE
 from dialogsim.tracking.linear import Indexes, Numbers
 from dialogsim.tracking.mentions import Mentions
 from dialogsim.tracking.understanding import Understood

@@ -10,7 +10,8 @@ from typing import Any
 
 import numpy as np
 
-from dialogsim.logs.calls import DONT_CARE, Call
+from dialogsim.domains.catalogue import DONT_CARE
+from dialogsim.logs.calls import Call
 from dialogsim.logs.meaning import goals_of, values_of
 from dialogsim.tracking.beliefs import Chances, with_unheard
 from dialogsim.tracking.candidates import Candidates, Role, line_up

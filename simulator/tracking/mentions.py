@@ -10,7 +10,8 @@ from typing import Any
 
 import numpy as np
 
-from dialogsim.logs.calls import DONT_CARE, Call, Turn
+from dialogsim.domains.catalogue import DONT_CARE
+from dialogsim.logs.calls import Call, Turn
 from dialogsim.logs.meaning import THIS, has, resolve_this, shares, slot_in_question
 from dialogsim.results.transcript import NamedAct
 from dialogsim.tracking.linear import Bags, Indexes, Numbers, Stored

@@ -5,7 +5,7 @@ import re
 from collections.abc import Collection, Iterable, Mapping
 from typing import NamedTuple
 
-from dialogsim.logs.calls import DONT_CARE
+from dialogsim.domains.catalogue import DONT_CARE
 from dialogsim.tracking.linear import Bags
 
 MOST_WORDS = 100  # of a hypothesis

@@ -14,7 +14,8 @@ from typing import Any
 import numpy as np
 from scipy import sparse
 
-from dialogsim.logs.calls import DONT_CARE, Call
+from dialogsim.domains.catalogue import DONT_CARE
+from dialogsim.logs.calls import Call
 from dialogsim.logs.meaning import goals_of, has, stated
 from dialogsim.tracking.linear import (
     Classifier,

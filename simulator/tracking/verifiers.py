@@ -12,7 +12,8 @@ import math
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass
 
-from dialogsim.logs.calls import DONT_CARE, Call, Turn
+from dialogsim.domains.catalogue import DONT_CARE
+from dialogsim.logs.calls import Call, Turn
 from dialogsim.logs.meaning import shares
 from dialogsim.results.transcript import NamedAct
 from dialogsim.tracking.confidence import is_example, list_features
