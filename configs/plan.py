@@ -28,6 +28,11 @@ class Plan:
     mistakes: Mistakes
 
     @property
+    def origin(self) -> str:
+        """The study's file, as messages name it."""
+        return self.mistakes.origin
+
+    @property
     def beside_curve(self) -> list[str]:
         """The swept parameters that the curve does not set."""
         traced = {spelling(path) for choice in self.curve for path in choice.changes}

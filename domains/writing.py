@@ -14,6 +14,8 @@ from dialogsim.domains.mistakes import InputError, Text
 Content = str | Callable[[Path], None]
 """A file's text, or a function that writes it."""
 
+_TAKEN = "exists already; choose another folder, or replace it with --force"
+
 
 class _Dumper(yaml.SafeDumper):
     def represent_data(self, data: Any) -> yaml.Node:
@@ -25,12 +27,9 @@ class _Dumper(yaml.SafeDumper):
             return self.represent_scalar(tag, str(data))
         if isinstance(data, str | os.PathLike):
             return self.represent_str(str(data))
-        if isinstance(data, list) and any(
-            isinstance(item, str) and item.count(" ") > 2 for item in data
-        ):
-            return self.represent_sequence(
-                "tag:yaml.org,2002:seq", data, flow_style=False
-            )  # sentences
+        items = data if isinstance(data, list) else []
+        if any(isinstance(item, str) and item.count(" ") > 2 for item in items):  # sentences
+            return self.represent_sequence("tag:yaml.org,2002:seq", data, flow_style=False)
         return super().represent_data(data)
 
     def ignore_aliases(self, data: Any) -> bool:
@@ -46,7 +45,7 @@ def to_yaml(document: Any) -> str:
 def check_free(folder: Path, names: Iterable[str], replace: bool) -> None:
     """Refuse, before any work is done, a folder that the files could not go into."""
     with reporting_failure(folder):
-        taken = [folder / name for name in names if os.path.lexists(folder / name)]
+        taken = [folder / name for name in dict.fromkeys(names) if os.path.lexists(folder / name)]
         if taken and not replace:
             raise InputError(*(f"{path}: {_TAKEN}" for path in taken))
         nearest = next(path for path in (folder, *folder.absolute().parents) if path.exists())
@@ -56,26 +55,29 @@ def check_free(folder: Path, names: Iterable[str], replace: bool) -> None:
 def write_files(
     folder: Path, contents: Mapping[str, Content], replace: bool, outdated: Iterable[str] = ()
 ) -> list[Path]:
-    """With `replace`, files that would be `outdated` by these are removed."""
+    """With `replace`, files that would be `outdated` by these are removed.
+
+    The last file leads: wherever a kill falls, the others that are there belong with it.
+    """
     check_free(folder, contents, replace)
+    names = list(contents)
     with reporting_failure(folder):
         folder.mkdir(parents=True, exist_ok=True)
-        with tempfile.TemporaryDirectory(dir=folder, prefix=".writing-") as staging:
+        prefix = f".{''.join(names[:1])[:40]}-writing-"
+        with tempfile.TemporaryDirectory(dir=folder, prefix=prefix) as staging:
             for name, content in contents.items():
                 if isinstance(content, str):
                     Path(staging, name).write_text(content, encoding="utf-8")
                 else:
                     content(Path(staging, name))
-            for name in contents:
+            for name in (*names, *outdated) if replace else ():
+                if [name] != names[-1:]:
+                    (folder / name).unlink(missing_ok=True)
+            for name in reversed(names):
                 if not replace:
                     (folder / name).touch(exist_ok=False)  # another run may have come first
                 Path(staging, name).replace(folder / name)
-        for name in set(outdated) - set(contents) if replace else ():
-            (folder / name).unlink(missing_ok=True)
     return [folder / name for name in contents]
-
-
-_TAKEN = "exists already; choose another folder, or replace it with --force"
 
 
 @contextlib.contextmanager

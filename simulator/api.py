@@ -16,7 +16,7 @@ from dialogsim.domains.mistakes import InputError, Mistakes
 from dialogsim.domains.reading import read_yaml
 from dialogsim.domains.schema import DomainSettings
 from dialogsim.domains.settings import Settings
-from dialogsim.domains.writing import check_free, to_yaml, write_files
+from dialogsim.domains.writing import to_yaml, write_files
 from dialogsim.study import Study, load
 
 if TYPE_CHECKING:
@@ -60,19 +60,18 @@ def run(
     from dialogsim.analysis.run import files_of
     from dialogsim.analysis.sweeping import sweep
     from dialogsim.engines.scheduler import Resources
+    from dialogsim.results.folders import claim
 
     loaded = load(study, _with(overrides, dialogues=dialogues, seed=seed))
     before = Baseline(baseline, loaded.points) if baseline else None
-    journal = None
-    if out:
-        check_free(Path(out), files_of(records, transcripts), replace)
-        journal = Journal(Path(out), loaded, replace)
-    elif records or transcripts:
+    if (records or transcripts) and not out:
         raise InputError("records and transcripts need a folder to go to; give --out")
-    finished = sweep(loaded, Resources(engine, workers, scheduler, progress), journal, before)
-    if out and journal:
-        finished.save(out, replace, records=records, transcripts=transcripts)
-        journal.discard()
+    with claim(out, files_of(records, transcripts), replace, loaded.plan.origin) as save:
+        journal = Journal(Path(out), loaded, replace) if out else None
+        finished = sweep(loaded, Resources(engine, workers, scheduler, progress), journal, before)
+        if journal:
+            save(finished.files(records, transcripts))
+            journal.discard()
     return finished
 
 

@@ -5,7 +5,6 @@ from __future__ import annotations
 import itertools
 import json
 import math
-import os
 import random
 from dataclasses import dataclass
 from pathlib import Path
@@ -15,15 +14,15 @@ from dialogsim.analysis.race import Entrant, Race, front
 from dialogsim.configs.axes import Axis, Choice, is_strategy, joined, read_axes
 from dialogsim.configs.managers import Confirmation, Initiative, Verify
 from dialogsim.domains.mistakes import InputError
-from dialogsim.domains.writing import write_files
 from dialogsim.engines.scheduler import Resources
 from dialogsim.point import Point
 from dialogsim.results.display import Displayed
-from dialogsim.results.files import OUTPUTS, stamped, to_json, to_study_file
+from dialogsim.results.files import stamped, to_json, to_study_file
+from dialogsim.results.folders import STUDY, Folder, claim
 from dialogsim.results.metrics import Result
 from dialogsim.study import Study, vary
 
-FILES = ("optimum.json", "study.yaml")
+FILES = ("optimum.json", STUDY)
 
 MOST_LISTED = 600  # a larger space is sampled, and then searched around its leaders
 SAMPLED = 300
@@ -66,11 +65,14 @@ class Optimum(Displayed):
     def to_dict(self) -> dict[str, Any]:
         return dict(json.loads(self.to_json()))
 
-    def save(self, folder: str | os.PathLike[str], replace: bool = False) -> list[Path]:
+    def save(self, folder: Folder, replace: bool = False) -> list[Path]:
         """Write the finalists, and the best as a study if it meets the goals."""
-        texts = self.to_json() + "\n", to_study_file(self.study)
-        files = dict(zip(FILES if self.passed else FILES[:1], texts, strict=False))
-        return write_files(Path(folder), files, replace, OUTPUTS)
+        with claim(folder, FILES, replace) as save:
+            return save(self.files())
+
+    def files(self) -> dict[str, str]:
+        best = {STUDY: to_study_file(self.study)} if self.passed else {}
+        return {FILES[0]: self.to_json() + "\n"} | best
 
 
 def optimize(study: Study, resources: Resources) -> Optimum:

@@ -3,7 +3,6 @@
 from __future__ import annotations
 
 import json
-import os
 from collections.abc import Iterator, Mapping
 from dataclasses import dataclass, field
 from pathlib import Path
@@ -15,11 +14,12 @@ from dialogsim.analysis.comparisons import Comparison
 from dialogsim.analysis.regions import Region, Thresholds
 from dialogsim.domains.mistakes import InputError
 from dialogsim.domains.settings import FORMAT
-from dialogsim.domains.writing import Content, write_files
+from dialogsim.domains.writing import Content
 from dialogsim.plugins.bots.log import BotLog, BotReport, TapedPoint
 from dialogsim.point import Point
 from dialogsim.results.display import Displayed
-from dialogsim.results.files import OUTPUTS, stamped, to_csv, to_json, to_parquet, to_study_file
+from dialogsim.results.files import stamped, to_csv, to_json, to_parquet, to_study_file
+from dialogsim.results.folders import STUDY, Folder, claim
 from dialogsim.results.metrics import Group, Result
 from dialogsim.results.transcript import Transcript
 from dialogsim.study import Study
@@ -27,7 +27,7 @@ from dialogsim.study import Study
 if TYPE_CHECKING:
     import pandas
 
-FILES = ("results.json", "results.csv", "results.parquet", "study.yaml")
+FILES = ("results.json", "results.csv", "results.parquet")
 RECORDS, TRANSCRIPTS = "records.parquet", "transcripts.jsonl"
 
 Which = Literal["all", "failed"]
@@ -36,7 +36,7 @@ Which = Literal["all", "failed"]
 def files_of(records: bool, transcripts: Which | None) -> list[str]:
     if transcripts not in (None, *get_args(Which)):
         raise InputError(f"transcripts: expected all or failed, not {transcripts!r}")
-    return [*FILES, *[RECORDS] * records, *[TRANSCRIPTS] * bool(transcripts)]
+    return [*FILES, *[RECORDS] * records, *[TRANSCRIPTS] * bool(transcripts), STUDY]
 
 
 @dataclass(frozen=True, repr=False)
@@ -104,13 +104,17 @@ class Run(Displayed):
 
     def save(
         self,
-        folder: str | os.PathLike[str],
+        folder: Folder,
         replace: bool = False,
         *,
         records: bool = False,
         transcripts: Which | None = None,
     ) -> list[Path]:
         """Write the results, and the whole study as one file that gives them again."""
+        with claim(folder, files_of(records, transcripts), replace, self.study.plan.origin) as save:
+            return save(self.files(records, transcripts))
+
+    def files(self, records: bool, transcripts: Which | None) -> dict[str, Content]:
         table = self.to_frame()
 
         def write_transcripts(path: Path) -> None:
@@ -124,12 +128,11 @@ class Run(Displayed):
             "results.json": self.to_json() + "\n",
             "results.csv": to_csv(table),
             "results.parquet": lambda path: to_parquet([table], path),
-            "study.yaml": to_study_file(self.study.document),
+            STUDY: to_study_file(self.study.document),
             RECORDS: lambda path: to_parquet(self.records(), path),
             TRANSCRIPTS: write_transcripts,
         }
-        wanted = {name: contents[name] for name in files_of(records, transcripts)}
-        return write_files(Path(folder), wanted, replace, outdated=OUTPUTS)
+        return {name: contents[name] for name in files_of(records, transcripts)}
 
     def _again(self, point: Point) -> Point:
         log = self.bot_logs.get(point)

@@ -1,6 +1,5 @@
 """The commands. Each is a thin shell over a function of the package."""
 
-import dataclasses
 import json
 import logging
 import shlex
@@ -10,19 +9,8 @@ from typing import Annotated, Literal
 import typer
 
 import dialogsim
-from dialogsim.cli import checking, fitting, importing_rasa, looking, studying, terminal, tracking
-from dialogsim.cli.options import (
-    AsJson,
-    Assignments,
-    Engine,
-    Force,
-    OwnManager,
-    Seed,
-    StudyArgument,
-    Trust,
-    list_written,
-    overrides_from,
-)
+from dialogsim.cli import checking, fitting, importing, looking, studying, terminal, tracking
+from dialogsim.cli.options import AsJson, Changes, Force, StudyArgument, list_written, spread
 from dialogsim.domains.mistakes import InputError
 
 BAD_INPUT = 2
@@ -35,7 +23,6 @@ app = typer.Typer(
     pretty_exceptions_enable=False,
     rich_markup_mode=None,
 )
-importers = typer.Typer(help="Make domains from other formats.", no_args_is_help=True)
 
 
 def _show_version(wanted: bool) -> None:
@@ -55,48 +42,12 @@ def _options(
     pass
 
 
-for command in (studying.run, studying.optimize, studying.priorities, studying.population):
-    app.command()(command)
-app.command()(checking.check)
-for viewer in (looking.report, looking.paths, looking.serve, looking.play):
-    app.command()(viewer)
-
-
-@app.command()
-def replay(
-    study: StudyArgument,
-    index: Annotated[int, typer.Argument(metavar="INDEX", help="Which call, counted from 0.")],
-    seed: Seed = None,
-    assignments: Assignments = None,
-    manager: OwnManager = None,
-    trust: Trust = False,
-    engine: Engine = "auto",
-    as_json: AsJson = False,
-) -> None:
-    """Show one call: each prompt, what was meant and what was heard."""
-    from dialogsim.cli.transcripts import print_transcript
-
-    loaded = dialogsim.load(study, overrides_from(assignments, manager, seed=seed), trust=trust)
-    transcript = dialogsim.replay(loaded, index, engine=engine)
-    if as_json:
-        print(json.dumps(dataclasses.asdict(transcript), indent=2))
-    else:
-        print_transcript(transcript, loaded.only_point().is_worded)
-
-
-@app.command()
-def validate(
-    study: StudyArgument,
-    assignments: Assignments = None,
-    manager: OwnManager = None,
-    trust: Trust = False,
-) -> None:
+def validate(study: StudyArgument, changes: Changes) -> None:
     """Check a study or a domain, and list every mistake."""
-    dialogsim.load(study, overrides_from(assignments, manager), trust=trust)
+    changes.load(study)
     terminal.say(f"{study}: no mistakes")
 
 
-@app.command()
 def init(
     folder: Annotated[Path, typer.Argument(metavar="[DIR]", help="Where to write.")] = Path(),
     example: Annotated[
@@ -110,7 +61,6 @@ def init(
     terminal.note(f"Next: {shlex.join(['dialogsim', 'run', str(written[-1])])}")
 
 
-@app.command("list")
 def list_bundled(as_json: AsJson = False) -> None:
     """List the bundled studies and domains."""
     if as_json:
@@ -122,34 +72,27 @@ def list_bundled(as_json: AsJson = False) -> None:
             terminal.say(f"  {name:<18} {description}")
 
 
-@app.command()
 def schema(kind: Literal["domain", "study"]) -> None:
     """Print the JSON Schema of a kind of file, for editors."""
     print(json.dumps(dialogsim.json_schema(kind), indent=2))
 
 
-@importers.command()
-def sgd(
-    schema: Annotated[Path, typer.Argument(metavar="SCHEMA", help="A schema.json.")],
-    out: Annotated[Path, typer.Option(metavar="DIR", help="Where to write the domains.")],
-    force: Force = False,
-) -> None:
-    """Write a domain for each service of a Schema-Guided Dialogue schema."""
-    list_written(dialogsim.import_sgd(schema, out, force))
-
-
-for on_logs in (tracking.log, fitting.fit, fitting.compare, fitting.resample):
-    app.command()(on_logs)
+for command in (
+    *(studying.run, studying.optimize, studying.priorities, studying.population, checking.check),
+    *(looking.report, looking.paths, looking.serve, looking.play, studying.replay),
+    *(tracking.log, fitting.fit, fitting.compare, fitting.resample, validate, init, schema),
+):
+    app.command()(spread(command))
+app.command("list")(list_bundled)
 app.add_typer(tracking.track, name="track")
-importers.command()(importing_rasa.rasa)
-app.add_typer(importers, name="import")
+app.add_typer(importing.importers, name="import")
 
 
 def main() -> None:
-    terminal.prepare()
-    logging.basicConfig(format="%(message)s")
     try:
-        app()
+        with terminal.guarded():
+            logging.basicConfig(format="%(message)s")
+            app()
     except InputError as error:
         for mistake in error.mistakes:
             terminal.note(mistake)

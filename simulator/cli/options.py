@@ -1,12 +1,21 @@
 """Options that several commands share."""
 
+import dataclasses
+import functools
+import inspect
+from collections.abc import Callable
+from dataclasses import dataclass
 from pathlib import Path
-from typing import Annotated, Any, Literal
+from typing import TYPE_CHECKING, Annotated, Any, Literal
 
 import typer
 
+import dialogsim
 from dialogsim.cli import terminal
 from dialogsim.domains.mistakes import Text
+
+if TYPE_CHECKING:
+    from dialogsim.study import Study
 
 StudyArgument = Annotated[
     str, typer.Argument(metavar="STUDY", help="A study file, a domain file or a bundled name.")
@@ -34,6 +43,64 @@ OwnManager = Annotated[
 Trust = Annotated[
     bool, typer.Option("--trust", help="Run the Python code, and call the URLs, that it names.")
 ]
+
+
+@dataclass(frozen=True)
+class Changes:
+    """What the command line says about a study."""
+
+    seed: Seed = None
+    assignments: Assignments = None
+    manager: OwnManager = None
+    trust: Trust = False
+
+    def overrides(self, **options: str | list[str] | None) -> dict[str, Any]:
+        return overrides_from(self.assignments, self.manager, seed=self.seed, **options)
+
+    def load(self, study: str, **options: str | list[str] | None) -> "Study":
+        return dialogsim.load(study, self.overrides(**options), trust=self.trust)
+
+    def words(self) -> list[str]:
+        """The same options, for another command."""
+        words = [word for text in self.assignments or [] for word in ("--set", text)]
+        words += ["--seed", self.seed] if self.seed else []
+        words += ["--manager", self.manager] if self.manager else []
+        return words + ["--trust"] * self.trust
+
+
+@dataclass(frozen=True)
+class Machines:
+    """What to run on. `vars` of it are keywords of the package's functions."""
+
+    workers: Workers = None
+    engine: Engine = "auto"
+    scheduler: Scheduler = None
+
+
+def spread(command: Callable[..., None]) -> Callable[..., None]:
+    """For Typer: a parameter whose type is a dataclass stands for an option for each field."""
+    own = inspect.signature(command, eval_str=True).parameters
+    groups: dict[str, Any] = {
+        name: each.annotation
+        for name, each in own.items()
+        if dataclasses.is_dataclass(each.annotation)
+    }
+    members = {name: inspect.signature(group).parameters for name, group in groups.items()}
+    flat = [
+        member.replace(kind=member.KEYWORD_ONLY)
+        for name, each in own.items()
+        for member in members.get(name, {name: each}).values()
+    ]
+
+    @functools.wraps(command)
+    def gather(**given: Any) -> None:
+        for name, group in groups.items():
+            given[name] = group(**{member: given.pop(member) for member in members[name]})
+        command(**given)
+
+    gather.__signature__ = inspect.Signature(flat)  # type: ignore[attr-defined]
+    gather.__annotations__ = {each.name: each.annotation for each in flat}
+    return gather
 
 
 def overrides_from(

@@ -6,11 +6,16 @@ from collections.abc import Iterable, Mapping, Sequence
 from rich.cells import cell_len
 
 from dialogsim.cli.terminal import harmless, say
-from dialogsim.results.formats import cell, is_rate, label, settings_text, shown
-from dialogsim.results.metrics import Group
+from dialogsim.measures import METRICS
+from dialogsim.ratios import RATIOS
+from dialogsim.results.formats import cell, label, shown
+from dialogsim.results.formats import settings_text as settings_text
+from dialogsim.results.metrics import Group, Result
 
-__all__ = ["cell", "is_rate", "label", "print_groups", "print_table", "settings_text", "shown"]
+MOST_ROWS = 100
+ELSEWHERE = "--json and --out have everything"
 
+_IN_A_SWEEP = ("success", "turns", "efficiency", "wrong_transactions")
 _LABEL_WIDTH, _CELL_WIDTH = 22, 26
 
 
@@ -36,3 +41,22 @@ def print_groups(title: str, groups: Mapping[str, Group], metrics: Sequence[str]
                 [label(metric), *(cell(metric, groups[name].metrics[metric]) for name in names)]
             )
         print_table([title, *names], rows)
+
+
+def print_points(results: Sequence[Result], wanted: Sequence[str]) -> None:
+    first, listed = results[0], results[:MOST_ROWS]
+    own = [name for name in first.metrics if name not in METRICS | RATIOS]
+    columns = {
+        name: [shown(each.parameters.get(name, "-")) for each in listed]
+        for name in first.parameters
+    }
+    if len({result.dialogues for result in results}) > 1:
+        columns["calls"] = [f"{each.dialogues:,}" for each in listed]
+    for name in (*_IN_A_SWEEP, *wanted, *own, "belief_accuracy"):
+        if name in first.metrics:
+            columns[label(name)] = [cell(name, each.metrics.get(name)) for each in listed]
+    if first.goals:
+        columns["goals"] = ["met" if each.meets_goals else "FAILED" for each in listed]
+    print_table(list(columns), zip(*columns.values(), strict=True))
+    if len(results) > MOST_ROWS:
+        say(f"... and {len(results) - MOST_ROWS:,} more")

@@ -5,14 +5,44 @@ import io
 import re
 import sys
 from collections.abc import Callable, Iterator
+from typing import Any
+
+from dialogsim.domains.mistakes import InputError
 
 _CONTROL = re.compile(r"[\x00-\x1f\x7f-\x9f\u202a-\u202e\u2066-\u2069]")
 
 
-def prepare() -> None:
-    """A name that the terminal cannot encode must not lose the results."""
-    if isinstance(sys.stdout, io.TextIOWrapper):
-        sys.stdout.reconfigure(errors="backslashreplace")
+class _Redirected(io.FileIO):
+    """Output that nobody can take must not stop a command before it has saved its files."""
+
+    failure: OSError | None = None
+
+    def write(self, data: Any) -> int:
+        try:
+            return super().write(data)
+        except OSError as error:
+            if not isinstance(error, BrokenPipeError):  # as after `head`, which has all it wants
+                self.failure = error
+            return len(data)
+
+
+@contextlib.contextmanager
+def guarded() -> Iterator[None]:
+    """Around a command. A name that the terminal cannot encode must not lose the results."""
+    files = {}
+    for name in ("stdout", "stderr"):
+        stream = getattr(sys, name)
+        if stream is not None and stream is getattr(sys, f"__{name}__"):
+            if not stream.isatty():
+                files[name] = _Redirected(stream.fileno(), "w", closefd=False)
+                stream = io.TextIOWrapper(io.BufferedWriter(files[name]), stream.encoding)
+                setattr(sys, name, stream)
+            stream.reconfigure(errors="backslashreplace", line_buffering=True)
+    try:
+        yield
+    finally:
+        if "stdout" in files and (failure := files["stdout"].failure):
+            raise InputError(f"standard output cannot be written to: {failure.strerror}")
 
 
 def harmless(text: object) -> str:
@@ -24,13 +54,15 @@ def say(line: str = "") -> None:
 
 
 def note(line: str) -> None:
-    sys.stdout.flush()
     print(harmless(line), file=sys.stderr)
 
 
 @contextlib.contextmanager
 def progress_bar(total: int | None) -> Iterator[Callable[[int], None]]:
     """It appears with the first finished calls, and only on a terminal."""
+    if not sys.stderr.isatty():
+        yield lambda calls: None
+        return
     from rich.console import Console
     from rich.progress import Progress
 
@@ -38,8 +70,7 @@ def progress_bar(total: int | None) -> Iterator[Callable[[int], None]]:
     task = bar.add_task("Calling", total=total)
 
     def advance(calls: int) -> None:
-        if sys.stderr.isatty():
-            bar.start()
+        bar.start()
         bar.advance(task, calls)
 
     try:

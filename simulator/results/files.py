@@ -20,13 +20,6 @@ if TYPE_CHECKING:
     import pandas
 
 
-OUTPUTS = (
-    *("results.json", "results.csv", "results.parquet", "records.parquet", "transcripts.jsonl"),
-    *("optimum.json", "population.csv", "study.yaml"),
-)
-"""What any command saves. When one replaces a folder's study, the others' files are outdated."""
-
-
 def stamped(study: str) -> dict[str, Any]:
     return {"format": FORMAT, "version": version("dialogsim"), "study": study}
 
