@@ -78,7 +78,7 @@ class SteeredCall:
         users: list[Any] = dialogue.users
         caller = users[dialogue.user_type]
         if cancels:
-            self.steering.decisions.append(Decision("user", "cancel", 1))
+            self.steering.decisions.append(("user", "cancel", 1))
             users[dialogue.user_type] = _Canceller(dialogue.goals)
         try:
             dialogue.ending = dialogue.answer()

@@ -3,10 +3,8 @@
 from __future__ import annotations
 
 from collections import defaultdict
-from collections.abc import Callable, Hashable, Iterable, Iterator
+from collections.abc import Callable, Hashable, Iterable
 from dataclasses import dataclass
-
-import networkx
 
 from dialogsim.agents.channels.slot_noise import Rates
 from dialogsim.agents.channels.substitution import Substitution
@@ -31,13 +29,15 @@ class Distinctions:
         self.needed: dict[int, set[int]] = defaultdict(set)  # or some goal could not be drawn
         self.tests: dict[int, list[Callable[[int], Hashable]]] = defaultdict(list)
         self.irregular: set[int] = set()  # any two of their values may differ
-        self.meetings = networkx.empty_graph(len(slots))  # of slots, whose values are compared
+        self.pools = {slot.index: {slot.index} for slot in slots}  # renamed only together
         for part in parts:
             self.read(part)
 
-    def pools(self) -> Iterator[list[int]]:
-        """Slots whose values can only be renamed together."""
-        return map(sorted, networkx.connected_components(self.meetings))
+    def meet(self, first: int, second: int) -> None:
+        """The values of these slots are compared with each other."""
+        if second not in self.pools[first]:
+            pool = self.pools[first] | self.pools[second]
+            self.pools |= dict.fromkeys(pool, pool)
 
     def read(self, part: object) -> None:
         match part:
@@ -73,7 +73,7 @@ class Distinctions:
             for slot in self.slots:
                 for substitute in points[first + slot.index].substitutes:
                     if substitute.keeps_value:
-                        self.meetings.add_edge(slot.index, substitute.subject)
+                        self.meet(slot.index, substitute.subject)
 
     def read_request(self, request: Request) -> None:
         goal = Goals.with_room(1, len(self.slots)).add(request.task)
@@ -109,7 +109,7 @@ class Distinctions:
         involved = sources[step.left] | sources[step.right]
         equality = step.operation == Operation.EQUAL and step.left in plain
         if equality and step.right in plain:
-            self.meetings.add_edge(plain[step.left], plain[step.right])
+            self.meet(plain[step.left], plain[step.right])
         elif equality and not sources[step.right]:
             self.named[plain[step.left]].add(int(condition.cells[step.right]))
         elif len(involved) == 1:

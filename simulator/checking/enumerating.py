@@ -10,23 +10,25 @@ from typing import TypeVar
 from dialogsim.agents.dice import Dice
 from dialogsim.agents.goals import Detail, Goal, Goals
 from dialogsim.checking.call import SteeredCall
-from dialogsim.checking.pickles import NotSearchableError
 from dialogsim.checking.steered_parts import SteeredRequest
-from dialogsim.checking.steering import Option, Steering
+from dialogsim.checking.steering import UNREPEATABLE, NotSearchableError, Option, Steering
 from dialogsim.checking.values import Group, Groups, InUse, Value
 from dialogsim.domains.acts import NONE
 from dialogsim.domains.tables import Slot
 
 Result = TypeVar("Result")
-Branch = tuple[int, ...]
-"""The position of the option taken at each of a turn's first decisions."""
+Branch = tuple[list[int], int, int]
+"""The options that an earlier run of the turn took, how many to take again, and the one after."""
 
-MOST_DECISIONS = 1_000  # in one turn
+Waiting = dict[int, list[Branch]]
+"""The branches of a turn that are yet to be run, by their errors."""
+
+MOST_DECISIONS = 5_000  # in one turn
 MOST_OPTIONS = 10_000
 
 
 class _DeadEndError(BaseException):
-    """The branch is impossible. It passes through your own code, which may catch exceptions."""
+    """The branch is impossible."""
 
 
 class Enumerating(Steering):
@@ -39,29 +41,26 @@ class Enumerating(Steering):
         self.runs = 0
         self.acceptance: dict[SteeredRequest, float] = {}
         self.scratch = Goals.with_room(1, len(call.point.domain.slots)).storage[0]
-        self.start({}, (), {})
+        self.start({}, [], {})
         call.steering = self
         requests = [part for part in call.parts if isinstance(part, SteeredRequest)]
         self.acceptance = {each: self.acceptance_of(each) for each in requests}
         for number, goal in enumerate(call.dialogue.goals.storage, 1):
             goal.details = [LateDetail(goal=goal, number=number) for _ in goal.details]
 
-    def start(self, in_use: InUse, branch: Branch, waiting: dict[int, list[Branch]]) -> None:
+    def start(self, in_use: InUse, taken: list[int], waiting: Waiting) -> None:
         self.in_use: dict[Group, Sequence[int]] = dict(in_use)
-        self.taken, self.depth, self.waiting = list(branch), 0, waiting
+        self.taken, self.depth, self.waiting = taken, 0, waiting
         self.likelihood, self.errors = 1.0, 0
 
     def each(
-        self,
-        run: Callable[[], Result],
-        in_use: InUse,
-        waiting: dict[int, list[Branch]],
-        errors: int,
+        self, run: Callable[[], Result], in_use: InUse, waiting: Waiting, errors: int
     ) -> Iterator[Result]:
         """Run the branches that wait with so many errors, and add to those with more."""
         branches = waiting[errors]
         while branches:
-            self.start(in_use, branches.pop(), waiting)
+            earlier, depth, position = branches.pop()
+            self.start(in_use, [] if position == NONE else [*earlier[:depth], position], waiting)
             self.runs += 1
             try:
                 result = run()
@@ -70,21 +69,21 @@ class Enumerating(Steering):
             yield result
 
     def choose(self, party: str, kind: str, options: Sequence[Option]) -> Option:
-        taken = self.taken
-        if self.depth == len(taken):
-            if len(taken) == MOST_DECISIONS:
-                raise NotSearchableError("one turn can take any number of random decisions")
-            first = None
+        taken, depth = self.taken, self.depth
+        if depth == len(taken):
+            if depth == MOST_DECISIONS:
+                raise NotSearchableError(f"one turn takes over {depth:,} random decisions")
             for position, (_, _, is_error) in enumerate(options):
                 self.met_an_error |= is_error
-                if first is None and not is_error:
-                    first = position
+                if depth == len(taken) and not is_error:
+                    taken.append(position)
                 elif self.errors + is_error <= self.most_errors:
-                    self.waiting[self.errors + is_error].append((*taken, position))
-            if first is None:
+                    self.waiting[self.errors + is_error].append((taken, depth, position))
+            if depth == len(taken):
                 raise _DeadEndError
-            taken.append(first)
-        option = options[taken[self.depth]]
+        elif taken[depth] >= len(options):
+            raise NotSearchableError(UNREPEATABLE)
+        option = options[taken[depth]]
         self.depth += 1
         self.likelihood *= option[1]
         return option
@@ -140,9 +139,9 @@ class Enumerating(Steering):
             goal.details[slot].value = self.scratch.details[slot].value
 
 
-def new_waiting() -> dict[int, list[Branch]]:
-    """The branches of a turn that nothing is known about yet, by their errors."""
-    return defaultdict(list, {0: [()]})
+def new_waiting() -> Waiting:
+    """For a turn that nothing is known about yet."""
+    return defaultdict(list, {0: [([], 0, NONE)]})
 
 
 @dataclasses.dataclass(eq=False, repr=False, kw_only=True)

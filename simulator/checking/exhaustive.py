@@ -9,10 +9,9 @@ from collections.abc import Hashable
 from dataclasses import dataclass
 from typing import NamedTuple
 
-from dialogsim.checking.graph import Edge, Graph, Node, Way
-from dialogsim.checking.pickles import NotSearchableError
+from dialogsim.checking.graph import Edge, Graph, Node, OutOfBudgetError, Way
 from dialogsim.checking.rule import Broken, Rule
-from dialogsim.checking.steering import Script
+from dialogsim.checking.steering import NotSearchableError, Script
 
 _PATHS_FOR_EACH_TURN = 10  # of the budget: following an edge costs far less than making it
 
@@ -45,56 +44,59 @@ class _Path(NamedTuple):
 _Edges = tuple["_Edges", Edge] | None
 
 
-def search_all(graph: Graph) -> dict[Rule, Proof]:
+def search_all(graph: Graph) -> dict[str, Proof]:
     """All rules go to one error before any goes to two, so that none uses up the others' budget."""
-    proofs: dict[Rule, Proof] = {}
-    for errors in range(max(rule.errors for rule in graph.rules) + 1):
-        for rule in graph.rules:
-            so_far = proofs.get(rule, Proof())
-            if errors <= rule.errors and so_far.script is None and so_far.obstacle is None:
-                proofs[rule] = _Search(graph, rule, errors).run()
-    return proofs
+    searches = [_Search(graph, rule) for rule in graph.rules]
+    try:
+        for errors in range(max(rule.errors for rule in graph.rules) + 1):
+            for search in searches:
+                search.go_to(errors)
+        graph.vouch()
+    except NotSearchableError as error:  # only the breaks stand, since they are played again
+        return {each.rule.name: Proof(script=each.script, obstacle=str(error)) for each in searches}
+    return {search.rule.name: search.proof() for search in searches}
 
 
 class _Search:
     """Dijkstra's algorithm, over the graph's nodes together with the rule's memory."""
 
-    def __init__(self, graph: Graph, rule: Rule, most_errors: int) -> None:
+    def __init__(self, graph: Graph, rule: Rule) -> None:
         self.graph, self.rule, self.position = graph, rule, graph.rules.index(rule)
-        self.most_errors = most_errors
         self.paths: list[_Path] = []
         self.numbers = itertools.count()
         self.fewest_turns: dict[Hashable, int] = {}
         self.memories: dict[tuple[Hashable, int], list[Hashable] | None] = {}
-        self.errors = 0  # every call with fewer has been seen
-
-    def run(self) -> Proof:
-        graph, limits = self.graph, self.graph.limits
-        script = obstacle = None
-        try:
-            if broken := self.likeliest_break():
-                script = graph.script_along(_listed(broken.edges))
-            graph.vouch()
-        except NotSearchableError as error:
-            obstacle = str(error)
-            if error is not graph.out_of_budget:
-                return Proof(obstacle=obstacle)
-        bounds, meets_errors = tuple(limits.bounds), graph.steering.met_an_error
-        return Proof(self.errors - 1, bounds, script, obstacle, limits.has_own_code, meets_errors)
-
-    def likeliest_break(self) -> _Path | None:
-        graph, rule = self.graph, self.rule
+        self.errors = -1  # no call with so many breaks it
+        self.script: Script | None = None
+        self.obstacle: str | None = None
         self.add(0, 0.0, -1, graph.root, rule.first_memory, None)
-        while self.paths:
+
+    def proof(self) -> Proof:
+        limits, meets_errors = self.graph.limits, self.graph.steering.met_an_error
+        found = self.errors, tuple(limits.bounds), self.script, self.obstacle
+        return Proof(*found, limits.has_own_code, meets_errors)
+
+    def go_to(self, errors: int) -> None:
+        if errors > self.rule.errors or self.script is not None or self.obstacle:
+            return
+        try:
+            if broken := self.likeliest_break(errors):
+                self.script = self.graph.script_along(_listed(broken.edges))
+            else:
+                self.errors = errors
+        except OutOfBudgetError as error:
+            self.obstacle = str(error)
+
+    def likeliest_break(self, errors: int) -> _Path | None:
+        while self.paths and self.paths[0].errors == errors:
             path = heapq.heappop(self.paths)
-            self.errors = path.errors
             if path.node is None:
                 return path
             if path.next_errors or self.is_new(path):
                 self.extend(path, path.node)
-            if len(self.fewest_turns) > _PATHS_FOR_EACH_TURN * graph.budget:
-                raise graph.out_of_budget
-        self.errors = self.most_errors + 1
+                self.graph.require_time()
+            if len(self.fewest_turns) > _PATHS_FOR_EACH_TURN * self.graph.budget:
+                raise OutOfBudgetError("the calls are too many for the search's budget")
         return None
 
     def is_new(self, path: _Path) -> bool:
@@ -110,10 +112,11 @@ class _Search:
 
     def extend(self, path: _Path, node: Node) -> None:
         graph, turns = self.graph, path.turns + 1
-        ways = [Way(False, turns == graph.turn_limit)]
+        is_last = turns == graph.turn_limit
+        following = graph.edges(node, Way(False, is_last), path.next_errors)
         if self.rule.tries_cancelling and turns and not path.next_errors:
-            ways.append(ways[0]._replace(cancelling=True))
-        for edge in (edge for way in ways for edge in graph.edges(node, way, path.next_errors)):
+            following = following + graph.edges(node, Way(True, is_last), 0)
+        for edge in following:
             surprise, edges = path.surprise + edge.surprise, (path.edges, edge)
             memories = self.next_memories(path.memory, edge.sight)
             if memories is None:
@@ -123,7 +126,7 @@ class _Search:
                     place = self.place_of(edge.target, memory, turns)
                     if self.fewest_turns.get(place, math.inf) > turns:
                         self.add(path.errors, surprise, turns, edge.target, memory, edges)
-        if path.errors < self.most_errors:  # turns with one more error wait until they are needed
+        if path.errors < self.rule.errors:  # turns with one more error wait until they are needed
             later = path._replace(errors=path.errors + 1, next_errors=path.next_errors + 1)
             heapq.heappush(self.paths, later)
 

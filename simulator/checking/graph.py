@@ -14,19 +14,27 @@ from typing import NamedTuple
 import numpy as np
 
 from dialogsim.agents.prompt import Ending
-from dialogsim.checking.call import SteeredCall
-from dialogsim.checking.enumerating import Branch, Enumerating, new_waiting
+from dialogsim.checking.enumerating import Enumerating, Waiting, new_waiting
 from dialogsim.checking.exchanges import Exchange
 from dialogsim.checking.forgetting import Forgetting
-from dialogsim.checking.limits import Limits
-from dialogsim.checking.pickles import NotSearchableError
-from dialogsim.checking.rule import Rule
+from dialogsim.checking.limits import Clock, Limits
 from dialogsim.checking.states import Saved, States
-from dialogsim.checking.steering import Decision, Script, script_of
+from dialogsim.checking.steering import (
+    UNREPEATABLE,
+    Decision,
+    NotSearchableError,
+    Script,
+    script_of,
+)
+from dialogsim.checking.watching import Trial
+from dialogsim.configs.properties import USUAL_BUDGET
 from dialogsim.domains.acts import NONE
 
 _TRIED_TWICE = 200  # nodes, to notice code that keeps state outside its object
-_UNREPEATABLE = "your code has random numbers of its own, or state outside its object"
+
+
+class OutOfBudgetError(NotSearchableError):
+    """What was searched before it still stands."""
 
 
 class Way(NamedTuple):
@@ -46,7 +54,7 @@ class Sight(NamedTuple):
 @dataclass(eq=False, slots=True)
 class Node:
     saved: Saved
-    waiting: dict[Way, dict[int, list[Branch]]] = field(default_factory=dict)
+    waiting: dict[Way, Waiting] = field(default_factory=dict)
     edges: dict[tuple[Way, int], list[Edge]] = field(default_factory=dict)  # by way and errors
 
 
@@ -58,10 +66,11 @@ class Edge(NamedTuple):
 
 
 class Graph:
-    """It grows as it is searched. `budget` is the most turns that it simulates."""
+    """It grows as it is searched, by up to `budget` turns, in a `share` of the time for those."""
 
-    def __init__(self, call: SteeredCall, rules: list[Rule], budget: int) -> None:
-        self.call, self.rules, self.budget = call, rules, budget
+    def __init__(self, trial: Trial, budget: int, share: float = 1) -> None:
+        self.call, self.rules = call, rules = trial.call, trial.rules
+        self.budget, self.clock = budget, Clock(budget / USUAL_BUDGET, share)
         point, dialogue = call.point, call.dialogue
         history = functools.reduce(operator.or_, (rule.history for rule in rules))
         self.forgetting = Forgetting(call, history)
@@ -72,22 +81,18 @@ class Graph:
         self.nodes: dict[Hashable, Node] = {}
         self.sights: list[Sight] = []
         self.numbers: dict[Sight, int] = {}
-        self.out_of_budget = NotSearchableError(
-            f"the search used up its budget of {budget:,} turns"
-        )
         self.global_chance = _global_chance()
         self.turn_limit = point.settings.turn_limit
 
     def edges(self, node: Node, way: Way, errors: int) -> list[Edge]:
         """The turns with exactly so many errors. Those with fewer must have been asked for."""
         if (way, errors) not in node.edges:
-            if self.steering.runs > self.budget:  # the node may have been left half done
-                raise self.out_of_budget
+            self.require_budget()  # the node may have been left half done
             outcomes = self.outcomes(node, way, node.waiting.setdefault(way, new_waiting()), errors)
             if self.limits.has_own_code and errors == 0 and len(self.nodes) <= _TRIED_TWICE:
                 again = self.outcomes(node, way, new_waiting(), 0)
-                if again != outcomes or _global_chance() != self.global_chance:
-                    raise NotSearchableError(_UNREPEATABLE)
+                if again != outcomes:
+                    raise NotSearchableError(UNREPEATABLE)
             node.edges[way, errors] = [
                 Edge(way, *outcome, -math.log(chance) if chance else math.inf)
                 for outcome, chance in outcomes.items()
@@ -95,25 +100,33 @@ class Graph:
         return node.edges[way, errors]
 
     def outcomes(
-        self, node: Node, way: Way, waiting: dict[int, list[Branch]], errors: int
+        self, node: Node, way: Way, waiting: Waiting, errors: int
     ) -> dict[tuple[int, Node | None], float]:
         """The chance of each sight and next node."""
         chances: dict[tuple[int, Node | None], float] = {}
         for sight, saved in self.turns(node.saved, way, waiting, errors):
-            if self.steering.runs > self.budget:
-                raise self.out_of_budget
+            self.require_budget()
             if (target := self.nodes.get(saved.key) if saved else None) is None and saved:
                 target = self.nodes[saved.key] = Node(saved._replace(key=None))
             chances[sight, target] = chances.get((sight, target), 0.0) + self.steering.likelihood
         return chances
 
+    def require_budget(self) -> None:
+        if self.steering.runs > self.budget:
+            raise OutOfBudgetError(f"the search used up its budget of {self.budget:,} turns")
+        self.require_time()
+
+    def require_time(self) -> None:
+        if self.clock.is_out():
+            raise OutOfBudgetError(f"the search used up its budget of {self.clock.seconds:.3g} s")
+
     def vouch(self) -> None:
         """Raise if what was searched may not have been all that can happen."""
         if self.limits.has_own_code and _global_chance() != self.global_chance:
-            raise NotSearchableError(_UNREPEATABLE)
+            raise NotSearchableError(UNREPEATABLE)
 
     def turns(
-        self, saved: Saved, way: Way, waiting: dict[int, list[Branch]], errors: int
+        self, saved: Saved, way: Way, waiting: Waiting, errors: int
     ) -> Iterator[tuple[int, Saved | None]]:
         self.steering.forces_cancel = way.cancelling
         return self.steering.each(lambda: self.turn(saved, way), saved.in_use, waiting, errors)
@@ -152,7 +165,7 @@ class Graph:
                         (self.steering.likelihood, after or saved, self.steering.decisions)
                     )
         if not found:
-            raise NotSearchableError(_UNREPEATABLE)
+            raise NotSearchableError(UNREPEATABLE)
         return max(found, key=operator.itemgetter(0))[1:]
 
 

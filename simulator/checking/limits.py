@@ -1,16 +1,30 @@
-"""What an exhaustive search of a study can cover, and what it has to leave out."""
+"""What a search of a study can cover, and what it has to leave out."""
 
 from __future__ import annotations
 
+import time
 from collections import defaultdict
 
 from dialogsim.checking.call import SteeredCall
 from dialogsim.checking.distinctions import Distinctions
-from dialogsim.checking.pickles import NotSearchableError
 from dialogsim.checking.rule import Rule, listing
+from dialogsim.checking.steering import NotSearchableError
 from dialogsim.checking.values import Groups
 from dialogsim.claims import TurnFact
 from dialogsim.configs.plugins_checking import sockets_of
+
+USUAL_SECONDS = 20  # for the usual budget of turns, and again for the usual samples
+
+
+class Clock:
+    """Turns differ in cost a thousandfold, so counting them does not bound a search."""
+
+    def __init__(self, times_the_usual: float = 1, share: float = 1) -> None:
+        self.seconds = USUAL_SECONDS * max(times_the_usual, 1) * share
+        self.end = time.process_time() + self.seconds
+
+    def is_out(self) -> bool:
+        return time.process_time() > self.end
 
 
 class Limits:

@@ -11,15 +11,15 @@ from typing import Any
 
 import numpy as np
 
+from dialogsim.checking.steering import NotSearchableError
 from dialogsim.plugins.call import Call
 from dialogsim.results.transcript import NamedAct
 
+MOST_BYTES = 300_000_000  # of all the different states
+
 _BY_VALUE = (str, NamedAct)  # so that equal ones give equal bytes
 _PLAIN = frozenset({int, float, bool, list, dict, set, tuple, type(None)})
-
-
-class NotSearchableError(Exception):
-    """Why a study can only be sampled."""
+_UNCOPIED = "your code's state cannot be copied ({})"
 
 
 class Pickled:
@@ -29,19 +29,26 @@ class Pickled:
         self.owner, self.name = owner, name
         self.shared: list[Any] = []  # what copies have in common with the original
         self.numbers: dict[Hashable, int] = {}
+        self.states: dict[bytes, bytes] = {}
+        self.size = 0
 
     def read(self) -> bytes:
         buffer = io.BytesIO()
         try:
             _Pickler(buffer, self).dump(getattr(self.owner, self.name))
-        except NotSearchableError:
-            raise
         except Exception as error:  # pickling runs the object's own methods
-            raise NotSearchableError(f"your code's state cannot be copied ({error})") from error
-        return buffer.getvalue()
+            raise NotSearchableError(_UNCOPIED.format(error)) from error
+        if (pickled := buffer.getvalue()) not in self.states:
+            self.size += len(pickled)
+        if self.size > MOST_BYTES or len(pickled) > MOST_BYTES // 1_000:
+            raise NotSearchableError("your code's state is too large to copy")
+        return self.states.setdefault(pickled, pickled)
 
     def write(self, pickled: bytes) -> None:
-        setattr(self.owner, self.name, _Unpickler(io.BytesIO(pickled), self).load())
+        try:
+            setattr(self.owner, self.name, _Unpickler(io.BytesIO(pickled), self).load())
+        except Exception as error:
+            raise NotSearchableError(_UNCOPIED.format(error)) from error
 
     def number_of(self, thing: Any) -> int | None:
         """Its place among the shared things, or None if it is to be copied."""

@@ -1,154 +1,132 @@
-"""The search by Hypothesis, which draws calls and shrinks what it finds toward no errors."""
+"""The search of a sample of calls, and the shrinking of those that break a property."""
 
 from __future__ import annotations
 
-import contextlib
-import functools
-from collections import Counter
-from collections.abc import Callable, Sequence
-from random import Random
-
-import hypothesis
-from hypothesis import strategies as st
-from hypothesis.errors import Flaky, NoSuchExample
+import random
+import re
+import time
+from concurrent.futures import ThreadPoolExecutor
+from dataclasses import dataclass
 
 from dialogsim.agents.prompt import Ending
-from dialogsim.checking.call import SteeredCall
+from dialogsim.checking.drawing import Drawing, Length
 from dialogsim.checking.findings import Counterexample
-from dialogsim.checking.rule import Rule
-from dialogsim.checking.steering import Option, Steering, is_drawn
-from dialogsim.checking.watching import watch
+from dialogsim.checking.limits import Clock
+from dialogsim.checking.steering import NO_ERROR, Following, Script, Steering
+from dialogsim.checking.watching import Trial
+from dialogsim.configs.properties import USUAL_SAMPLES
 from dialogsim.domains.acts import NONE
-from dialogsim.domains.tables import Slot
 
-_GRADES = 64  # of chance
-_LEAST_CHANCES = (0.3, 0.1, 0.02)  # of an error, however rare it really is; one for each call
-_MOST_SHRINKS = 500  # calls in one round
-_CHANCE_AGAIN = 0.8
-_LATEST_START = 16  # turns
+_MOST_SHRINKS = 500  # calls for one property
+_MOST_WAITED = 60  # seconds, in calls that a bot failed
 
 
-@functools.cache
-def _below(count: int) -> st.SearchStrategy[int]:
-    return st.integers(0, count - 1)
+@dataclass
+class Sample:
+    """The calls that count for one property, which have up to `errors` errors."""
 
-
-def drawing_with(draw: Callable[[st.SearchStrategy[int]], int]) -> Callable[[int], int]:
-    return lambda count: draw(_below(count))
-
-
-class Drawing(Steering):
-    """Zero, which Hypothesis shrinks toward, is no error, the likeliest choice, the first value."""
-
-    def __init__(self, draw: Callable[[int], int], errors: int, may_cancel: bool = False) -> None:
-        super().__init__()
-        self.draw, self.errors_left = draw, errors
-        self.least_chance = _LEAST_CHANCES[self.below(len(_LEAST_CHANCES))]
-        # Or errors would be used up in the first turns.
-        self.first_turn = self.some_turn()
-        self.recurs = self.happens(1 / 2)  # many flaws need the same error twice
-        self.last_errors: list[Option] = []
-        self.cancels_in = 1 + self.some_turn() if may_cancel and self.happens(1 / 2) else NONE
-
-    def below(self, count: int) -> int:
-        return self.draw(count) if count > 1 else 0
-
-    def some_turn(self) -> int:
-        """Mostly an early one, since most calls are short."""
-        return self.below(1 + self.below(_LATEST_START))
-
-    def happens(self, chance: float) -> bool:
-        return self.below(_GRADES) >= _GRADES * (1 - chance)
-
-    def choose(self, party: str, kind: str, options: Sequence[Option]) -> Option:
-        ranked = sorted(options, key=lambda option: -option[1])
-        errors = [option for option in ranked if option[2]]
-        allowed = [option for option in ranked if not option[2]]
-        may_err = errors and self.errors_left > 0 and self.turn >= self.first_turn
-        if not allowed or (may_err and self.happens(self.chance_of(errors))):
-            allowed = self.last_errors = errors
-            self.errors_left -= 1
-        return allowed[self.below(len(allowed))]
-
-    def chance_of(self, errors: list[Option]) -> float:
-        if self.recurs and self.last_errors:
-            return _CHANCE_AGAIN if errors == self.last_errors else min(_LEAST_CHANCES)
-        return min(max(2 * sum(chance for _, chance, _ in errors), self.least_chance), 0.5)
-
-    def choose_value(self, party: str, kind: str, slot: Slot, right: int | None) -> int:
-        if right is None:
-            value = self.below(slot.size)
-            return value if is_drawn(slot, value) else slot.value_at(slot.cumulative[value] % 1)
-        value = self.below(slot.size - (right != NONE))
-        return value + (value >= right != NONE)
-
-    def choose_number(self, party: str, count: int) -> int:
-        return self.below(count)
-
-    def cancels(self) -> bool:
-        return self.turn == self.cancels_in
-
-
-class _EnoughError(BaseException):
-    """Leaves Hypothesis at once."""
+    errors: int
+    calls: int = 0
+    bot_failures: int = 0
+    broken: Counterexample | None = None  # the smallest
 
 
 class Sampling:
-    """`allowed` has the most errors for each rule. Once one breaks, a smaller call is sought."""
+    def __init__(self, trial: Trial, errors: dict[str, int], samples: int) -> None:
+        self.point, self.samples = trial.call.point, samples
+        self.by_name = {name: Sample(most) for name, most in errors.items()}
+        self.rules = [rule for rule in trial.rules if rule.name in errors]
+        bot, claims = self.point.settings.manager.bot, [rule.claim for rule in self.rules]
+        more = min(bot.concurrency, samples) - 1 if bot else 0
+        self.trials = [trial, *(Trial(self.point, claims) for _ in range(more))]
+        self.chance, self.length = random.Random(self.point.settings.seed), Length()
+        self.waited = 0.0
 
-    def __init__(self, call: SteeredCall, allowed: dict[Rule, int], samples: int) -> None:
-        self.call, self.allowed, self.samples = call, dict(allowed), samples
-        self.found: dict[Rule, Counterexample] = {}
-        # Of the round in progress:
-        self.hunted: Rule | None = None  # whose break is being shrunk
-        self.to_beat: dict[Rule, Counterexample] = {}
-        self.calls: Counter[Rule] = Counter()
-        self.bot_failures: Counter[Rule] = Counter()
-        self.shrinks = 0
+    def run(self) -> dict[str, Sample]:
+        clock, at_once = Clock(self.samples / USUAL_SAMPLES), len(self.trials)
+        with ThreadPoolExecutor(at_once) as pool:
+            for first in range(0, self.samples, at_once):
+                drawings = [self.drawing() for _ in range(min(at_once, self.samples - first))]
+                outcomes = (pool.map if at_once > 1 else map)(self.play, self.trials, drawings)
+                for trial, drawing, found in zip(self.trials, drawings, outcomes, strict=False):
+                    self.note(trial, drawing, found)
+                if clock.is_out() or self.waited > _MOST_WAITED:
+                    break
+        for name, sample in self.by_name.items():
+            if sample.broken:
+                sample.broken = self.shrink(name, sample.broken)
+        return self.by_name
 
-    def run(self) -> None:
-        settings = hypothesis.settings(
-            max_examples=self.samples,
-            database=None,
-            deadline=None,
-            phases=(hypothesis.Phase.generate, hypothesis.Phase.shrink),
-            suppress_health_check=list(hypothesis.HealthCheck),
-            verbosity=hypothesis.Verbosity.quiet,
-        )
-        while True:
-            self.hunted, self.to_beat, self.shrinks = None, dict(self.found), 0
-            self.calls, self.bot_failures = Counter(), Counter()
-            chance = Random(self.call.point.settings.seed)
-            with contextlib.suppress(NoSuchExample, Flaky, _EnoughError):
-                hypothesis.find(st.data(), self.play, settings=settings, random=chance)
-            if self.hunted is None:
-                return
-            self.allowed[self.hunted] = self.found[self.hunted].errors
+    def drawing(self) -> Drawing:
+        """A call with more errors than a property allows does not count for it."""
+        errors = self.chance.choice(sorted({sample.errors for sample in self.by_name.values()}))
+        may_cancel = any(rule.tries_cancelling for rule in self.rules)
+        # A bot's calls overlap, so each has random numbers of its own.
+        fraction = random.Random(self.chance.random()).random
+        return Drawing(lambda count: int(fraction() * count), errors, may_cancel, self.length)
 
-    def play(self, data: st.DataObject) -> bool:
-        """Whether the call breaks the hunted rule. It is kept here, as a bot may not repeat it."""
-        self.shrinks += self.hunted is not None
-        if self.shrinks > _MOST_SHRINKS:
-            raise _EnoughError
-        call, allowed = self.call, self.allowed
-        may_cancel = any(rule.tries_cancelling for rule in allowed)
-        steering = Drawing(drawing_with(data.draw), max(allowed.values()), may_cancel)
-        _, found = watch(call, allowed, steering)
-        cancelled = 0 < steering.cancels_in <= steering.turn
-        for rule, errors in allowed.items():
-            if call.errors <= errors and (rule.tries_cancelling or not cancelled):
-                self.calls[rule] += 1
-                self.bot_failures[rule] += call.dialogue.ending == Ending.BOT_FAILURE
-        found = {rule: each for rule, each in found.items() if self.is_news(rule, each)}
-        self.hunted = self.hunted or next(iter(found), None)
-        if self.hunted not in found:
-            return False
-        best = self.found.get(self.hunted)
-        if best is None or found[self.hunted].size <= best.size:
-            self.found[self.hunted] = found[self.hunted]
-        return True
+    def play(self, trial: Trial, steering: Steering) -> dict[str, Counterexample]:
+        start = time.monotonic()
+        found = trial.watch(steering, self.by_name)
+        if trial.call.dialogue.ending == Ending.BOT_FAILURE:
+            self.waited += time.monotonic() - start
+        return found
 
-    def is_news(self, rule: Rule, broken: Counterexample) -> bool:
-        if rule in self.to_beat:
-            return broken.size < self.to_beat[rule].size
-        return broken.errors <= self.allowed[rule]
+    def note(self, trial: Trial, drawing: Drawing, found: dict[str, Counterexample]) -> None:
+        call, cancelled = trial.call, 0 < drawing.cancels_in <= drawing.turn
+        self.length = Length(drawing.turn, drawing.occasions)
+        for rule in self.rules:
+            sample, broken = self.by_name[rule.name], found.get(rule.name)
+            if call.errors <= sample.errors and (rule.tries_cancelling or not cancelled):
+                sample.calls += 1
+                sample.bot_failures += call.dialogue.ending == Ending.BOT_FAILURE
+            if broken and broken.errors <= sample.errors:
+                sample.broken = min(sample.broken or broken, broken, key=lambda each: each.size)
+                sample.errors = broken.errors
+
+    def shrink(self, name: str, broken: Counterexample) -> Counterexample:
+        """Leave turns out, and decisions to their likeliest outcome, as long as it breaks."""
+        script, size = broken.script, None
+        tries, clock = 0, Clock(share=1 / len(self.by_name))
+
+        def attempt(simpler: Script) -> None:
+            nonlocal script, broken, tries
+            if tries < _MOST_SHRINKS and self.waited <= _MOST_WAITED and not clock.is_out():
+                tries += 1
+                again = self.play(self.trials[0], Following(simpler)).get(name)
+                if again and again.size <= broken.size:
+                    script, broken = simpler, again
+
+        while broken.size != size:
+            size = broken.size
+            for place in list(script):
+                attempt({other: kinds for other, kinds in script.items() if other != place})
+            for turn in range(len(broken.transcript.turns) - 1, 0, -1):
+                for count in (3, 2, 1):
+                    attempt(_without_turns(script, turn, count))
+            for place, kind, position in _decisions_in(script):
+                outcomes = list(script[place][kind])
+                outcomes[position] = NONE
+                attempt(script | {place: script[place] | {kind: outcomes}})
+        return broken
+
+
+def _decisions_in(script: Script) -> list[tuple[str, str, int]]:
+    return [
+        (place, kind, position)
+        for place, kinds in script.items()
+        for kind, outcomes in kinds.items()
+        for position, outcome in enumerate(outcomes)
+        if outcome not in (NONE, NO_ERROR.get(kind))
+    ]
+
+
+def _without_turns(script: Script, first: int, count: int) -> Script:
+    shorter: Script = {}
+    for place, kinds in script.items():
+        found = re.fullmatch(r"turn (\d+) (.*)", place)
+        if not found or int(found[1]) < first:
+            shorter[place] = kinds
+        elif int(found[1]) >= first + count:
+            shorter[f"turn {int(found[1]) - count} {found[2]}"] = kinds
+    return shorter

@@ -11,10 +11,9 @@ from typing import Annotated, Any
 
 from pydantic import Field
 
-from dialogsim.checking.call import SteeredCall
 from dialogsim.checking.findings import Finding, Findings, goals_in, turns_in
-from dialogsim.checking.steering import Following, Script
-from dialogsim.checking.watching import claims_of, rule_for, watch
+from dialogsim.checking.steering import NO_ERROR, Following, Script
+from dialogsim.checking.watching import Trial, claims_of
 from dialogsim.checking.wording import count
 from dialogsim.configs.sources import Source
 from dialogsim.domains.acts import NONE
@@ -22,10 +21,10 @@ from dialogsim.domains.mistakes import InputError, Mistakes
 from dialogsim.domains.reading import read_yaml
 from dialogsim.domains.settings import FORMAT, FileSettings, Name, Number, Settings
 from dialogsim.domains.writing import to_yaml
+from dialogsim.plugins.plugging import require_listener
+from dialogsim.point import Point
 from dialogsim.results.transcript import Transcript
 from dialogsim.study import Study, load
-
-_NO_ERROR = {"error": NONE, "goes wrong": 0}
 
 
 class SavedTurn(Settings):
@@ -75,26 +74,27 @@ def recheck(
     paths = sorted(path.glob("*.y*ml")) if os.path.isdir(path) else [path]  # noqa: PTH112
     if not paths:
         raise InputError(f"{path}: has no counterexamples; save some with `check --out`")
-    call = SteeredCall(loaded.only_point())
-    return Findings(loaded.name, {each.name: _replay(call, each) for each in paths})
+    point = loaded.only_point()
+    require_listener(point)
+    return Findings(loaded.name, {each.name: _replay(point, each) for each in paths})
 
 
-def _replay(call: SteeredCall, path: Path) -> Finding:
+def _replay(point: Point, path: Path) -> Finding:
     found: dict[str, None] = {}
     document = read_yaml(path, found)
     mistakes = Mistakes(document, str(path), found=found)
     saved = SavedCall.read(document, mistakes)
     mistakes.raise_any()
-    [claim] = claims_of(call, [saved.property], mistakes.at("property"))
-    rule = rule_for(claim, call)
-    transcript, breaks = watch(call, [rule], Following(saved.dice))
-    if broken := breaks.get(rule):
+    [claim] = claims_of(point, [saved.property], mistakes.at("property"))
+    trial = Trial(point, [claim])
+    [rule] = trial.rules
+    if broken := trial.watch(Following(saved.dice), [rule.name]).get(rule.name):
         verdict = f"still broken, with {count(broken.errors, 'error')}."
         return Finding(claim.name, rule.meaning, broken.errors, False, [], verdict, broken)
-    parted = _where_it_parts(saved, transcript, mistakes)
+    parted = _where_it_parts(saved, trial.transcript(), mistakes)
     mistakes.raise_any()
     verdict = f"not broken by this one dialogue{parted}."
-    return Finding(claim.name, rule.meaning, call.errors, False, [], verdict)
+    return Finding(claim.name, rule.meaning, trial.call.errors, False, [], verdict)
 
 
 def _where_it_parts(saved: SavedCall, transcript: Transcript, mistakes: Mistakes) -> str:
@@ -117,7 +117,7 @@ def _without_defaults(script: Script) -> Script:
     shorter: Script = {}
     for place, kinds in script.items():
         for kind, outcomes in kinds.items():
-            if any(outcome != _NO_ERROR.get(kind) for outcome in outcomes):
+            if any(outcome != NO_ERROR.get(kind) for outcome in outcomes):
                 plain = [each if isinstance(each, float) else int(each) for each in outcomes]
                 shorter.setdefault(place, {})[kind] = plain
     return shorter

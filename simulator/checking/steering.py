@@ -3,11 +3,12 @@
 from __future__ import annotations
 
 import contextlib
+import functools
 import itertools
 import random
 from abc import ABC, abstractmethod
 from collections.abc import Callable, Iterator, Sequence
-from typing import TYPE_CHECKING, ClassVar, NamedTuple
+from typing import TYPE_CHECKING, ClassVar
 
 from dialogsim.agents.dice import Dice, Odds
 from dialogsim.domains.acts import NONE
@@ -24,11 +25,15 @@ Option = tuple[float, float, bool]
 Script = dict[str, dict[str, list[float]]]
 """The outcomes of a call's decisions: by place, such as `turn 3 channel`, and then by kind."""
 
+Decision = tuple[str, str, float]
+"""Its party, kind and outcome. A party is a stream of dice, or a goal, which any turn may draw."""
 
-class Decision(NamedTuple):
-    party: str  # a stream of dice, or `goal 2`, whose values may be drawn in any turn
-    kind: str
-    outcome: float
+NO_ERROR = {"error": NONE, "goes wrong": 0}  # by kind
+UNREPEATABLE = "your code has random numbers of its own, or state outside its object"
+
+
+class NotSearchableError(BaseException):
+    """Why a study can only be sampled. It passes through your own code, which may catch others."""
 
 
 def place_of(party: str, turn: int) -> str:
@@ -75,7 +80,7 @@ class Steering(ABC):
         else:
             option = self.choose(party, kind, options)
         self.errors += option[2]
-        self.decisions.append(Decision(party, kind, option[0]))
+        self.decisions.append((party, kind, option[0]))
         return option[0]
 
     def decide_value(self, party: str, slot: Slot, right: int | None) -> int:
@@ -85,14 +90,14 @@ class Steering(ABC):
             value = slot.value_at(self.chance.random())
         else:
             value = self.choose_value(party, kind, slot, right)
-        self.decisions.append(Decision(party, kind, value))
+        self.decisions.append((party, kind, value))
         return value
 
     def decide_number(self, party: str, count: int) -> int:
         """One of so many, which may be too many to list."""
         party = self.goal or party
         number = self.chance.randrange(count) if self.chance else self.choose_number(party, count)
-        self.decisions.append(Decision(party, "one of", number))
+        self.decisions.append((party, "one of", number))
         return number
 
     @contextlib.contextmanager
@@ -110,11 +115,10 @@ class Steering(ABC):
     def until(self, request: SteeredRequest, attempt: Callable[[], bool]) -> None:
         """Draw until the result is possible. Only the draw that is kept is noted."""
         start = len(self.decisions)
-        for seed in itertools.count():
-            if attempt():
-                break
+        while not attempt():
+            # The same steering could fail for ever.
+            self.chance = self.chance or random.Random(repr(self.decisions))
             del self.decisions[start:]
-            self.chance = random.Random(seed)  # the same steering could fail for ever
         self.chance = None
 
     @abstractmethod
@@ -132,7 +136,7 @@ class Steering(ABC):
 
 
 class Following(Steering):
-    """Follows a script. Where that is silent, or no longer fits, the likeliest thing happens."""
+    """Follows a script. Where that is silent, is NONE or no longer fits, the likeliest happens."""
 
     def __init__(self, script: Script) -> None:
         super().__init__()
@@ -142,29 +146,28 @@ class Following(Steering):
             for kind, outcomes in kinds.items()
         }
 
-    def written(self, party: str, kind: str) -> float | None:
-        return next(self.outcomes.get((place_of(party, self.turn), kind), iter(())), None)
+    def written(self, party: str, kind: str) -> float:
+        return next(self.outcomes.get((place_of(party, self.turn), kind), iter(())), NONE)
 
     def choose(self, party: str, kind: str, options: Sequence[Option]) -> Option:
         outcome = self.written(party, kind)
-        if kind == "score" and outcome is not None:  # the thresholds may have moved
+        if kind == "score" and outcome != NONE:  # the thresholds may have moved
             return min(options, key=lambda option: abs(option[0] - outcome))
         return max(options, key=lambda option: (option[0] == outcome, not option[2], option[1]))
 
     def choose_value(self, party: str, kind: str, slot: Slot, right: int | None) -> int:
-        written = self.written(party, kind)
-        for value in itertools.chain([] if written is None else [int(written)], range(slot.size)):
-            if 0 <= value < slot.size and (
-                is_drawn(slot, value) if right is None else value != right
-            ):
-                return value
-        raise AssertionError("dice ask only for values that exist")
+        return next(
+            value
+            for value in itertools.chain([int(self.written(party, kind))], range(slot.size))
+            if 0 <= value < slot.size
+            and (is_drawn(slot, value) if right is None else value != right)
+        )
 
     def choose_number(self, party: str, count: int) -> int:
-        return int(self.written(party, "one of") or 0) % count
+        return max(int(self.written(party, "one of")), 0) % count
 
     def cancels(self) -> bool:
-        return bool(self.written("user", "cancel"))
+        return self.written("user", "cancel") > 0
 
 
 class SteeredDice(Dice):
@@ -180,35 +183,34 @@ class SteeredDice(Dice):
             return self.errs(chance)
         if not 0 < chance < 1:
             return chance > 0
-        return bool(self.decide("happens", ((0, 1 - chance, False), (1, chance, False))))
+        options = (0, 1 - chance, False), (1, chance, False)
+        return self.call.steering.decide(self.party, "happens", options) > 0
 
     def goes_wrong(self, chance: float) -> bool:
-        return self.errs(chance * self.error_scale)
+        return chance > 0 and self.errs(chance * self.error_scale)
 
     def errs(self, chance: float) -> bool:
         if chance <= 0:
             return False
-        options = ((0, 1 - chance, False), (1, min(chance, 1), True))
-        return bool(self.decide("goes wrong", options[chance >= 1 :]))
+        options = [(0, 1 - chance, False), (1, chance, True)] if chance < 1 else [(1, 1, True)]
+        return self.call.steering.decide(self.party, "goes wrong", options) > 0
 
     def one_of(self, count: int) -> int:
         return self.call.steering.decide_number(self.party, count) if count > 1 else 0
 
     def option(self, weights: list[float]) -> int:
+        if len(weights) == 1:
+            return 0
         total = sum(weights)
         options = [(at, weight / total, False) for at, weight in enumerate(weights) if weight > 0]
         if len(options) <= 1:
             return options[0][0] if options else 0
-        return int(self.decide("option", options))
+        return int(self.call.steering.decide(self.party, "option", options))
 
     def error(self, odds: Odds) -> int:
         if odds.total * self.error_scale <= 0:
             return NONE
-        scale = min(self.error_scale, 1 / odds.total)
-        options = [(at, each * scale, True) for at, each in enumerate(odds.chances) if each > 0]
-        if (right := 1 - odds.total * scale) > 1e-12:
-            options.insert(0, (NONE, right, False))
-        return int(self.decide("error", options))
+        return int(self.call.steering.decide(self.party, "error", _errors(odds, self.error_scale)))
 
     def value(self, slot: Slot) -> int:
         return self.call.steering.decide_value(self.party, slot, None)
@@ -219,10 +221,16 @@ class SteeredDice(Dice):
         return self.call.steering.decide_value(self.party, slot, right)
 
     def score(self, quantiles: list[float], usual: float) -> float:
-        return self.decide("score", self.call.scores.options(quantiles, usual))
-
-    def decide(self, kind: str, options: Sequence[Option]) -> float:
-        return self.call.steering.decide(self.party, kind, options)
+        options = self.call.scores.options(quantiles, usual)
+        return self.call.steering.decide(self.party, "score", options)
 
     def _bits(self) -> int:
         raise NotImplementedError("a method of Dice needs its twin in SteeredDice")
+
+
+@functools.lru_cache(4096)
+def _errors(odds: Odds, scale: float) -> list[Option]:
+    scale = min(scale, 1 / odds.total)
+    options = [(at, each * scale, True) for at, each in enumerate(odds.chances) if each > 0]
+    right = 1 - odds.total * scale
+    return [(NONE, right, False), *options] if right > 1e-12 else [*options]

@@ -44,7 +44,11 @@ class Groups:
     def __init__(self, slots: list[Slot], tasks: list[Task], distinctions: Distinctions) -> None:
         self.by_slot: dict[int, list[Group]] = {}
         self.limited: dict[str, list[str]] = {}
-        pools = [[slots[index] for index in pool] for pool in distinctions.pools()]
+        pools = [
+            [slots[index] for index in sorted(pool)]
+            for first, pool in distinctions.pools.items()
+            if first == min(pool)
+        ]
         irregular = [slot for pool in pools if not _can_sort(pool, distinctions) for slot in pool]
         for pool in pools:
             if pool[0] not in irregular:

@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Hashable, Iterable
+from collections.abc import Container, Hashable, Iterable
 
 from dialogsim.checking.built_in import RULES
 from dialogsim.checking.call import SteeredCall
@@ -14,58 +14,64 @@ from dialogsim.checking.steering import Steering, script_of
 from dialogsim.claims import Claim, build_claims
 from dialogsim.configs.properties import BUILT_IN, PropertySettings
 from dialogsim.domains.mistakes import Mistakes, spelling
+from dialogsim.point import Point
 from dialogsim.results.transcript import Transcript, Turn
 
 
-def claims_of(call: SteeredCall, only: Iterable[str] | None, mistakes: Mistakes) -> list[Claim]:
+def claims_of(point: Point, only: Iterable[str] | None, mistakes: Mistakes) -> list[Claim]:
     """A built-in property can be named even if the study does not list it."""
-    point = call.point
-    claims = build_claims(point.settings, point.domain, call.dialogue.state_names, point.mistakes)
+    states = point.new_dialogue().state_names
+    listed = build_claims(point.settings, point.domain, states, point.mistakes)
+    claims = {claim.name: claim for claim in listed}
     if only is not None:
-        known = {name: Claim(name, name, PropertySettings()) for name in BUILT_IN}
-        known |= {claim.name: claim for claim in claims}
-        names = [
-            name if name in known or spelling(name) not in known else spelling(name)
-            for name in only
-        ]
-        claims = [
-            claim
-            for name in dict.fromkeys(names)
-            if (claim := mistakes.look_up(name, known, "property"))
-        ]
+        known = {name: Claim(name, name, PropertySettings()) for name in BUILT_IN} | claims
+        claims = {}
+        for name in map(str, only):
+            name = name if name in known or spelling(name) not in known else spelling(name)
+            if claim := mistakes.look_up(name, known, "property"):
+                claims[name] = claim
     if not claims and not mistakes.found:
         mistakes.add("there is no property to check")
     mistakes.raise_any()
-    return claims
+    return list(claims.values())
 
 
-def rule_for(claim: Claim, call: SteeredCall) -> Rule:
-    own = PythonRule if claim.kind == "python" else ConditionRule
-    return RULES.get(claim.kind, own)(claim, call)
+class Trial:
+    """A call of its own, and a rule for each claim."""
+
+    def __init__(self, point: Point, claims: Iterable[Claim] = ()) -> None:
+        self.call = SteeredCall(point)
+        self.rules = [_kind_of(claim)(claim, self.call) for claim in claims]
+        self.answered: list[Turn] = []
+
+    def watch(self, steering: Steering, names: Container[str] = ()) -> dict[str, Counterexample]:
+        """Play the whole call. For each of these rules that it breaks, give it up to that turn."""
+        call, found = self.call, {}
+        memories = {rule: [rule.first_memory] for rule in self.rules if rule.name in names}
+        for rule in self.rules:
+            rule.held = ()
+        self.answered = []
+        call.listeners.append(lambda: self.answered.append(call.namer.turn(call.dialogue)))
+        try:
+            for exchange in call.play(steering):
+                for rule in [rule for rule in memories if memories[rule]]:
+                    try:
+                        memories[rule] = _after(rule, memories[rule], exchange)
+                    except Broken as broken:
+                        fault, memories[rule] = str(call.error or broken), []
+                        found[rule.name] = Counterexample(
+                            call.errors, fault, self.transcript(), script_of(call.turns)
+                        )
+        finally:
+            call.listeners.pop()
+        return found
+
+    def transcript(self) -> Transcript:
+        return self.call.transcript(self.answered)
 
 
-def watch(
-    call: SteeredCall, rules: Iterable[Rule], steering: Steering
-) -> tuple[Transcript, dict[Rule, Counterexample]]:
-    """The whole call, and for each rule that it breaks, the call up to that turn."""
-    memories = {rule: [rule.first_memory] for rule in rules}
-    for rule in memories:
-        rule.held = ()
-    answered: list[Turn] = []
-    found = {}
-    call.listeners.append(lambda: answered.append(call.namer.turn(call.dialogue)))
-    try:
-        for exchange in call.play(steering):
-            for rule in [rule for rule in memories if memories[rule]]:
-                try:
-                    memories[rule] = _after(rule, memories[rule], exchange)
-                except Broken as broken:
-                    fault, memories[rule] = str(call.error or broken), []
-                    transcript, script = call.transcript(answered), script_of(call.turns)
-                    found[rule] = Counterexample(call.errors, fault, transcript, script)
-    finally:
-        call.listeners.pop()
-    return call.transcript(answered), found
+def _kind_of(claim: Claim) -> type[Rule]:
+    return RULES.get(claim.kind, PythonRule if claim.kind == "python" else ConditionRule)
 
 
 def _after(rule: Rule, memories: list[Hashable], exchange: Exchange) -> list[Hashable]:

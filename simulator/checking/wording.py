@@ -2,18 +2,12 @@
 
 from __future__ import annotations
 
-from typing import NamedTuple
-
 from dialogsim.checking.exhaustive import Proof
 from dialogsim.checking.findings import Counterexample, Finding
 from dialogsim.checking.rule import Rule
+from dialogsim.checking.sampling import Sample
 
 ASKED_FOR = "sampling was asked for"
-
-
-class Sample(NamedTuple):
-    calls: int = 0
-    bot_failures: int = 0
 
 
 def count(number: int, noun: str) -> str:
@@ -39,7 +33,7 @@ def finding_of(rule: Rule, proof: Proof, sample: Sample, broken: Counterexample 
     if broken:
         sentences = [f"broken with {count(errors, 'error')}"]
         if errors and not exhaustive:
-            sentences[0] += ", found by sampling, so fewer may do"
+            sentences[0] += ", though fewer may do"
         elif errors:
             sentences.append(f"It {covered(errors - 1)}")
     elif exhaustive:

@@ -3,8 +3,6 @@
 from __future__ import annotations
 
 import json
-import os
-import tempfile
 from pathlib import Path
 from typing import TYPE_CHECKING, Annotated, Any, Literal
 
@@ -66,11 +64,9 @@ def check(
     loaded = dialogsim.load(study, overrides, trust=trust)
     if not replay:
         sizes = _numbers(budget=budget, samples=samples)
-        with tempfile.TemporaryDirectory() as cache:  # or Hypothesis leaves a folder of its own
-            os.environ.setdefault("HYPOTHESIS_STORAGE_DIRECTORY", cache)
-            findings = dialogsim.check(
-                loaded, only=only, errors=errors, search=search, out=out, replace=force, **sizes
-            )
+        findings = dialogsim.check(
+            loaded, only=only, errors=errors, search=search, out=out, replace=force, **sizes
+        )
     elif only or errors is not None or search != "auto" or budget or samples or out:
         raise InputError("--replay does not search; leave out the options of a search")
     else:

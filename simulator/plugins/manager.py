@@ -21,7 +21,7 @@ class OwnManager:
     occupant: Occupant = field(compare=False)
     seat: Seat
     own: Any = None
-    heard: Heard = field(default_factory=Heard)  # what it has yet to respond to
+    heard: Heard = field(default_factory=Heard, compare=False)  # yet to be responded to
 
     def begin(self) -> None:
         self.seat.begin()

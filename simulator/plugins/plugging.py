@@ -33,6 +33,15 @@ def require_permission(point: Point) -> None:
         require_trust(reference, point.trusted)
 
 
+def require_listener(point: Point) -> None:
+    """A wrong address is the study's mistake, and not a failure of every call."""
+    if bot := point.settings.manager.bot:
+        from dialogsim.plugins.bots.client import Client
+
+        require_permission(point)
+        Client(bot).require_listener()
+
+
 def plug_in(dialogue: Dialogue, point: Point) -> None:
     """Each stands in by having the methods of the part that it replaces."""
     require_permission(point)

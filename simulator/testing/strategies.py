@@ -1,5 +1,6 @@
 """Hypothesis strategies: for settings, as plain data, and for the goals and calls of a study."""
 
+import functools
 import itertools
 from collections.abc import Mapping
 from typing import Any
@@ -8,8 +9,8 @@ from hypothesis import assume
 from hypothesis import strategies as st
 
 from dialogsim.checking.call import SteeredCall
-from dialogsim.checking.sampling import Drawing, drawing_with
-from dialogsim.checking.watching import watch
+from dialogsim.checking.drawing import Drawing
+from dialogsim.checking.watching import Trial
 from dialogsim.configs.sources import Document, Source
 from dialogsim.results.transcript import NamedGoal, Namer, Transcript
 from dialogsim.study import Study, load
@@ -104,7 +105,7 @@ def goals(
 
     @st.composite
     def drawn(draw: st.DrawFn) -> list[NamedGoal]:
-        call.steering = Drawing(drawing_with(draw), 0)
+        call.steering = _drawing(draw, 0)
         dialogue.demand.draw(dialogue.goals)
         return [namer.goal(goal) for goal in dialogue.goals.all()]
 
@@ -115,14 +116,24 @@ def dialogues(
     study: Source | Study, overrides: Mapping[str, Any] | None = None, *, errors: int = 2
 ) -> st.SearchStrategy[Transcript]:
     """Whole calls of a study, with up to so many errors. They shrink toward none."""
-    call = SteeredCall(load(study, overrides).only_point())
+    trial = Trial(load(study, overrides).only_point())
+    call = trial.call
 
     @st.composite
     def drawn(draw: st.DrawFn) -> Transcript:
-        transcript, _ = watch(call, [], Drawing(drawing_with(draw), errors))
+        trial.watch(_drawing(draw, errors))
         if call.error:
             raise call.error
         assume(call.errors <= errors)  # some may be certain
-        return transcript
+        return trial.transcript()
 
     return drawn()
+
+
+def _drawing(draw: st.DrawFn, errors: int) -> Drawing:
+    return Drawing(lambda count: draw(_below(count)), errors)
+
+
+@functools.cache
+def _below(count: int) -> st.SearchStrategy[int]:
+    return st.integers(0, count - 1)

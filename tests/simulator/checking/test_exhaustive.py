@@ -10,12 +10,10 @@ from hypothesis import strategies as st
 
 import dialogsim
 from dialogsim.agents.dice import Dice
-from dialogsim.checking.call import SteeredCall
+from dialogsim.checking.drawing import Drawing
 from dialogsim.checking.graph import Graph, Sight, Way
-from dialogsim.checking.pickles import NotSearchableError
-from dialogsim.checking.sampling import Drawing
-from dialogsim.checking.steering import Following, SteeredDice
-from dialogsim.checking.watching import claims_of, rule_for
+from dialogsim.checking.steering import Following, NotSearchableError, SteeredDice
+from dialogsim.checking.watching import Trial, claims_of
 from dialogsim.domains.acts import NONE
 from dialogsim.results.transcript import transcribe
 from dialogsim.testing.strategies import studies
@@ -145,16 +143,16 @@ def test_it_agrees_with_brute_force_on_the_fewest_errors_and_the_likeliest_call(
 
 
 def rigged(point):
-    call = SteeredCall(point)
     every = {"errors": 2}
-    claims = claims_of(call, None, point.mistakes)
+    claims = claims_of(point, None, point.mistakes)
     claims = [each._replace(settings=each.settings.model_copy(update=every)) for each in claims]
-    return call, [rule_for(claim, call) for claim in claims]
+    return Trial(point, claims)
 
 
 def sights_of(point, steering):
-    call, rules = rigged(point)
-    return [Sight(each, tuple(rule.sees(each) for rule in rules)) for each in call.play(steering)]
+    trial = rigged(point)
+    exchanges = trial.call.play(steering)
+    return [Sight(each, tuple(rule.sees(each) for rule in trial.rules)) for each in exchanges]
 
 
 def graph_of(document):
@@ -163,7 +161,7 @@ def graph_of(document):
     document["channel"].pop("confusable", None)
     document["channel"].get("nbest", {})["length"] = 1
     point = dialogsim.load(document).only_point()
-    return point, Graph(*rigged(point), budget=2_000)
+    return point, Graph(rigged(point), budget=2_000)
 
 
 def edges_from(graph, node, turn, errors, cancelling=False):
@@ -199,7 +197,7 @@ def test_merging_states_loses_no_call_and_adds_none(document, seed):
 
 def test_the_chances_of_a_turn_add_up_to_one():
     study = {"domain": TRIP, "users": [{"reply": "part"}], "channel": {"wrong_value": 0.2}}
-    graph = Graph(*rigged(dialogsim.load(study).only_point()), budget=2_000)
+    graph = Graph(rigged(dialogsim.load(study).only_point()), budget=2_000)
     [first] = edges_from(graph, graph.root, 0, 0)
     edges = [edge for errors in (0, 1, 2) for edge in edges_from(graph, first.target, 1, errors)]
     assert sum(math.exp(-edge.surprise) for edge in edges) == pytest.approx(1)
