@@ -6,7 +6,6 @@ Every field of every part counts, unless it is listed here. So a new part is saf
 from __future__ import annotations
 
 import functools
-import itertools
 import operator
 from collections.abc import Callable, Hashable, Iterable
 from dataclasses import fields
@@ -77,78 +76,77 @@ class States:
     """A cell is one field of a part, one item of a list of numbers, or one utterance."""
 
     def __init__(self, roots: Iterable[object]) -> None:
-        attributes: list[tuple[object, str]] = []
-        items: list[tuple[list[Any], int]] = []
-        self.utterances: list[Acts] = []
-        self.pickled: list[Pickled] = []
+        self.readers: list[tuple[object, str]] = []  # an object, and what to put after its name
+        self.writers: list[Callable[[Any], None]] = []
         for part in parts_of(roots, _holds_state):
-            if isinstance(part, Acts):
-                self.utterances.append(part)
-                continue
-            for name in filter(functools.partial(_holds_state, part), field_names(part)):
-                held = getattr(part, name)
-                if _is_foreign(part, name):
-                    self.pickled.append(Pickled(part, name))
-                    continue
-                attributes.append((part, name))
-                if isinstance(held, list) and held and isinstance(held[0], int | float):
-                    items += [(held, position) for position in range(len(held))]
-        self.owners, self.names = zip(*attributes, strict=True)
-        self.lists, self.positions = zip(*items, strict=True)
-        self.writers: list[Callable[[Any], None]] = [
-            *(functools.partial(setattr, *attribute) for attribute in attributes),
-            *(functools.partial(operator.setitem, *item) for item in items),
-            *(functools.partial(_write_acts, acts) for acts in self.utterances),
-            *(each.write for each in self.pickled),
-        ]
-        self.usual = self.read()
+            self.add_cells(part)
+        self.usual, self.scan = _scanner(self.readers)
         self.known: dict[int, Any] | None = None  # the changed cells, until the call goes on
 
-    def read(self) -> list[Any]:
-        return [
-            *map(getattr, self.owners, self.names),
-            *map(operator.getitem, self.lists, self.positions),
-            *map(_read_acts, self.utterances),
-            *map(Pickled.read, self.pickled),
-        ]
+    def add_cells(self, part: Any) -> None:
+        if isinstance(part, Acts):
+            self.add(functools.partial(_read_acts, part), "()", _write_acts, part)
+        for name in filter(functools.partial(_holds_state, part), field_names(part)):
+            if _is_foreign(part, name):
+                pickled = Pickled(part, name)
+                self.add(pickled, ".read()", pickled.write)
+                continue
+            self.add(part, f".{name}", setattr, part, name)
+            held = getattr(part, name)
+            if isinstance(held, list) and held and isinstance(held[0], int | float):
+                for position in range(len(held)):
+                    self.add(held, f"[{position}]", operator.setitem, held, position)
 
-    def changed(self) -> dict[int, Any]:
-        cells, usual = self.read(), self.usual
-        return {
-            at: cells[at]
-            for at in itertools.compress(itertools.count(), map(operator.is_not, cells, usual))
-            if cells[at] != usual[at] or type(cells[at]) is Value
-        }
+    def add(self, owner: object, reading: str, write: Callable[..., None], *place: Any) -> None:
+        self.readers.append((owner, reading))
+        self.writers.append(functools.partial(write, *place))
 
     def save(self) -> Saved:
-        self.known = changed = self.changed()
+        self.known = changed = self.scan()
         in_use: dict[Group, list[int]] = {}
-        contents = [
-            _renamed(cell, in_use) if type(cell) in _COMPOUND else cell for cell in changed.values()
-        ]
-        return Saved((*changed, *contents), changed, in_use)
+        return Saved((*changed, *_renamed(changed.values(), in_use)), changed, in_use)
 
     def restore(self, saved: Saved) -> None:
-        now = self.changed() if self.known is None else self.known
+        now = self.scan() if self.known is None else self.known
         writers, wanted = self.writers, saved.changed
         for at in now.keys() - wanted.keys():
             writers[at](self.usual[at])
         for at, cell in wanted.items():
-            writers[at](cell)
+            if at not in now or now[at] is not cell:
+                writers[at](cell)
         self.known = None
 
 
-_COMPOUND = frozenset({Value, tuple, list})
+def _scanner(readers: list[tuple[object, str]]) -> tuple[list[Any], Callable[[], dict[int, Any]]]:
+    """What the cells hold now, and a function that gives those that differ from it.
+
+    The function is written out, a line for each cell, since that is five times as fast as a loop.
+    """
+    names: dict[str, Any] = {f"owner{at}": owner for at, (owner, _) in enumerate(readers)}
+    places = [f"owner{at}{reading}" for at, (_, reading) in enumerate(readers)]
+    usual = eval(f"[{', '.join(places)}]", names)
+    names |= {f"usual{at}": cell for at, cell in enumerate(usual)} | {"Value": Value}
+    lines = [
+        f"if (cell := {place}) is not usual{at} and (cell != usual{at} or type(cell) is Value):"
+        f" changed[{at}] = cell"
+        for at, place in enumerate(places)
+    ]
+    exec("\n ".join(["def scan():", "changed = {}", *lines, "return changed"]), names)
+    return usual, names["scan"]
 
 
-def _renamed(cell: Any, in_use: dict[Group, list[int]]) -> Hashable:
-    """A value becomes its group, and its place among that group's values as they are first met."""
-    if type(cell) is not Value:
-        return tuple([_renamed(item, in_use) if type(item) in _COMPOUND else item for item in cell])
-    used = in_use.setdefault(cell.group, [])
-    if cell not in used:
-        used.append(cell)
-    return cell.group, used.index(cell)
+def _renamed(cells: Iterable[Any], in_use: dict[Group, list[int]]) -> tuple[Hashable, ...]:
+    """The values of each group become its first, second and so on, in the order they are met."""
+    renamed = list(cells)
+    for at, cell in enumerate(renamed):
+        if (kind := type(cell)) is Value:
+            used = in_use.setdefault(cell.group, [])
+            if cell not in used:
+                used.append(cell)
+            renamed[at] = cell.group.members[used.index(cell)]
+        elif kind is tuple or kind is list:
+            renamed[at] = _renamed(cell, in_use)
+    return tuple(renamed)
 
 
 def _holds_state(part: object, name: str) -> bool:
@@ -164,11 +162,13 @@ def _is_foreign(part: Any, name: str) -> bool:
     return is_container or any(each.name == name and each.type == "Any" for each in fields(part))
 
 
-def _read_acts(acts: Acts) -> tuple[Any, ...]:
-    return tuple([(act.kind, act.subject, act.value) for act in acts.all()]) if acts.size else ()
+def _read_acts(acts: Acts) -> tuple[int, ...]:
+    if not acts.size:
+        return ()
+    return tuple([number for act in acts.all() for number in (act.kind, act.subject, act.value)])
 
 
-def _write_acts(acts: Acts, written: tuple[Any, ...]) -> None:
+def _write_acts(acts: Acts, numbers: tuple[Any, ...]) -> None:
     acts.clear()
-    for act in written:
-        acts.add(*act)
+    for at in range(0, len(numbers), 3):
+        acts.add(numbers[at], numbers[at + 1], numbers[at + 2])

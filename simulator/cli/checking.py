@@ -10,16 +10,7 @@ import typer
 
 import dialogsim
 from dialogsim.cli import terminal
-from dialogsim.cli.options import (
-    AsJson,
-    Assignments,
-    Force,
-    OwnManager,
-    Seed,
-    StudyArgument,
-    Trust,
-    overrides_from,
-)
+from dialogsim.cli.options import AsJson, Changes, Force, StudyArgument
 from dialogsim.domains.mistakes import InputError
 
 if TYPE_CHECKING:
@@ -30,6 +21,7 @@ BROKEN = 1
 
 def check(
     study: StudyArgument,
+    changes: Changes,
     only: Annotated[
         list[str] | None, typer.Option("--only", metavar="NAME", help="Check just this property.")
     ] = None,
@@ -52,16 +44,11 @@ def check(
         Path | None,
         typer.Option(metavar="FILE|DIR", help="Replay saved counterexamples, and do not search."),
     ] = None,
-    manager: OwnManager = None,
-    trust: Trust = False,
-    seed: Seed = None,
-    assignments: Assignments = None,
     force: Force = False,
     as_json: AsJson = False,
 ) -> None:
     """Search for conversations that break a property. Exit 1 if there is one."""
-    overrides = overrides_from(assignments, manager=manager, seed=seed)
-    loaded = dialogsim.load(study, overrides, trust=trust)
+    loaded = changes.load(study)
     if not replay:
         sizes = _numbers(budget=budget, samples=samples)
         findings = dialogsim.check(
