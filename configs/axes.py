@@ -87,10 +87,8 @@ def _range(path: str, written: dict[str, Any], mistakes: Mistakes) -> list[Any]:
         mistakes.add(f"expected {{from, to, step}}, or a list under a whole path, as in {example}")
         return []
     settings = RangeSettings.read(written, mistakes)
-    start, span = (
-        Decimal(str(settings.start)),
-        Decimal(str(settings.to)) - Decimal(str(settings.start)),
-    )
+    start = Decimal(str(settings.start))
+    span = Decimal(str(settings.to)) - start
     if bool(settings.step) == bool(settings.points) or span <= 0:
         mistakes.add("needs `to` above `from`, and either a `step` above 0 or `points`")
         return []
@@ -98,7 +96,7 @@ def _range(path: str, written: dict[str, Any], mistakes: Mistakes) -> list[Any]:
     if steps >= MOST_SWEEP_POINTS:
         mistakes.add(f"has {int(steps) + 1:,} points; the limit is {MOST_SWEEP_POINTS:,}")
         return []
-    if abs(steps - round(steps)) > Decimal("1e-9"):
+    if abs(steps - max(round(steps), 1)) > Decimal("1e-9"):
         mistakes.at("step").add(
             f"{shorten(settings.step)} does not lead from `from` to `to` evenly"
         )

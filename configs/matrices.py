@@ -5,7 +5,7 @@ from collections.abc import Callable, Iterable
 from decimal import Decimal
 from pathlib import Path
 
-from dialogsim.domains.mistakes import InputError, Text, shorten, spelling
+from dialogsim.domains.mistakes import InputError, Text, composed, folded, shorten, spelling
 from dialogsim.domains.settings import read_number
 from dialogsim.domains.spreadsheets import Row, Sheet, lines_in, read_sheet, with_decimal_point
 
@@ -69,10 +69,10 @@ def _numbers(
     ]
     _check_unique(labels)
     # A header may be in capitals where the rows are not.
-    of_rows = {each.casefold(): each for each in labels} | {each: each for each in labels}
+    of_rows = {folded(each): each for each in labels} | {composed(each): each for each in labels}
     columns = {}
     for name in filter(None, names):
-        own = of_rows.get(label(name)) or of_rows.get(label(name).casefold()) or label(name)
+        own = of_rows.get(composed(label(name))) or of_rows.get(folded(label(name))) or label(name)
         columns[name] = Text.at(own, path, sheet.header.line, True)
     _check_unique(columns[name] for name in names if name)
     cut = sheet._replace(header=Row(sheet.header.line, ["", *names]))
@@ -91,9 +91,9 @@ def _check_unique(labels: Iterable[Text]) -> None:
     for label in labels:
         if not label:
             raise InputError(f"{label.place}: has no label; name what was meant")
-        if label in seen:
+        if composed(label) in seen:
             raise InputError(f"{label.place}: {shorten(label)} is there twice; keep one")
-        seen.add(label)
+        seen.add(composed(label))
 
 
 def _number(cell: str, sheet: Sheet, place: str) -> Decimal:

@@ -83,6 +83,8 @@ def read_plan(document: Document, pinned: frozenset[str], mistakes: Mistakes) ->
     for path in search:
         if _section(path) != "manager":
             mistakes.at("search", path).add("a search chooses among the manager's settings only")
+    for section, axes in (("sweep", swept), ("search", search)):
+        _check_hidden(axes, pinned, mistakes.at(section))
     elsewhere = pinned | {spelling(path) for path in (*swept, *search)}
     for variant in variants.get(VARIANT, []):
         here = mistakes.at("variants", variant.parameters[VARIANT])
@@ -95,6 +97,16 @@ def read_plan(document: Document, pinned: frozenset[str], mistakes: Mistakes) ->
                 here.add(f"sets {path}, which is also swept or overridden; keep one of the two")
     base = {key: value for key, value in document.items() if key not in (*VARYING, "domains")}
     return Plan(base, variants | swept, curve, search, pinned, mistakes)
+
+
+def _check_hidden(paths: Iterable[str], pinned: frozenset[str], mistakes: Mistakes) -> None:
+    """An axis replaces all that is under its path, even what an override or an earlier axis set."""
+    earlier = sorted(pinned)
+    for path in paths:
+        for other in earlier:
+            if f"{other}.".startswith(f"{spelling(path)}."):
+                mistakes.at(path).add(f"would undo {other}, which is set too; keep one of the two")
+        earlier.append(spelling(path))
 
 
 def pick(

@@ -52,6 +52,8 @@ def check_plugins(
     if bot := settings.manager.bot:
         _check_unused(settings.manager, ("bot", "barge_in"), "a bot", mistakes.at("manager"))
         _check_bot(bot, domain, mistakes.at("manager", "bot"))
+    if settings.channel.python and settings.error_scale.slots:
+        mistakes.at("error_scale", "slots").add("cannot scale the errors of your own channel")
     if settings.transitions and (bot or settings.manager.python):
         mistakes.at("transitions").add("only the slot frame shows how it verifies slots")
 

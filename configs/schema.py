@@ -59,7 +59,7 @@ class StudySettings(FileSettings):
     """Who calls, through which channel, and which manager answers."""
 
     name: Name = "study"
-    """What results call it. If absent, the file's name."""
+    """What results call it. If absent, the file's name, or for a `study.yaml` its folder's."""
     extends: Name | None = None
     """A study whose settings this one changes: a path from this file, or a bundled name."""
     domain: Annotated[Any, shorthand(_as_is, DomainSettings | str)] = None

@@ -54,7 +54,7 @@ def read_study(source: Source, found: dict[str, None]) -> tuple[Document, str]:
     if isinstance(source, Mapping):
         return _as_study(as_document(source), "study", found, 0), "study"
     path = _find(os.fspath(source), BUNDLED, "study", "")
-    return _as_study(read_yaml(path, found), path.stem, found, 0), str(path)
+    return _as_study(read_yaml(path, found), _title(path), found, 0), str(path)
 
 
 def as_document(value: Any) -> Any:
@@ -79,7 +79,7 @@ def read_domain(reference: Any, origin: str, found: dict[str, None]) -> Any:
     document = _lower_keys(read_yaml(path, found))
     if "domain" in document or "extends" in document:
         raise InputError(f"{_place(reference, origin)}: {path} is a study; name it under `extends`")
-    return _as_domain(document, path.stem, found)
+    return _as_domain(document, _title(path), found)
 
 
 def with_tables(document: Document) -> Document:
@@ -154,6 +154,13 @@ def _as_domain(document: Document, name: str, found: dict[str, None]) -> Documen
     own = _named({key: document[key] for key in document if key not in strays}, name)
     whole: Document = with_tables({"domain": own})["domain"]
     return whole
+
+
+def _title(path: Path) -> str:
+    """What a file with no `name` is called. A `study.yaml` has its folder's."""
+    is_generic = path.stem in ("study", "domain")
+    title = (path.resolve().parent.name if is_generic else "") or path.stem
+    return title.encode(errors="replace").decode()
 
 
 def _named(document: Document, name: str) -> Document:

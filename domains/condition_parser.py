@@ -44,11 +44,14 @@ class Vocabulary:
     functions: Mapping[str, Mapping[str, Term]] = field(default_factory=dict)
 
     @functools.cached_property
-    def awkward_names(self) -> re.Pattern[str]:
-        """Names such as `from` and `check-in` are not Python's, so they are replaced first."""
+    def awkward_words(self) -> re.Pattern[str]:
+        """`from`, `check-in`, `5%` and `AND` are not Python's, so they are replaced first."""
         names = set(self.names).union(*self.functions.values()) - {"and", "or", "not", "in"}
         listed = "|".join(map(re.escape, sorted(names, key=len, reverse=True))) or "(?!)"
-        return re.compile(rf"{_QUOTED}|(?<![\w.])(?P<name>{listed})(?![\w(])")
+        return re.compile(
+            rf"{_QUOTED}|(?<![\w.])(?:(?P<percent>\d*\.?\d+ ?%)|(?P<name>{listed})(?![\w(])"
+            r"|(?P<keyword>(?ai:and|or|not|in|true|false))(?!\w))"
+        )
 
 
 def parse_condition(text: str, vocabulary: Vocabulary, mistakes: Mistakes) -> Condition:
@@ -82,16 +85,20 @@ class _Parser:
     def tree(self, text: str) -> ast.expr:
         if len(text) > MOST_CHARACTERS:
             raise ValueError(f"longer than the limit of {MOST_CHARACTERS:,} characters")
-        python = self.vocabulary.awkward_names.sub(self.replace, text).replace("≠", "!=")
+        python = self.vocabulary.awkward_words.sub(self.replace, text).replace("≠", "!=")
         try:
             with warnings.catch_warnings(action="ignore"):
                 return ast.parse(" ".join(python.splitlines()).strip(), mode="eval").body
-        except (SyntaxError, RecursionError, MemoryError):
+        except (SyntaxError, ValueError, RecursionError, MemoryError):
             raise ValueError(
                 "not a condition; write one like `a == 'x' and not b > 1`, with straight quotes"
             ) from None
 
     def replace(self, match: re.Match[str]) -> str:
+        if match["percent"]:
+            return f" {float(read_number(match[0]))} "
+        if keyword := (match["keyword"] or "").lower():
+            return keyword.title() if keyword in ("true", "false") else keyword
         if not match["name"] or match["name"].isdigit():
             return match[0]
         self.replaced[stand_in := f"_name_{len(self.replaced)}"] = match["name"]
@@ -138,8 +145,7 @@ class _Parser:
     def term(self, name: str, known: Mapping[str, Term], remark: str = "") -> _Result:
         name = self.replaced.get(name, name)
         if name not in known:
-            raise ValueError(f"{shorten(name)} is not known{remark}; "
-                             f"{advice(name, known)}")  # fmt: skip
+            raise ValueError(f"{shorten(name)} is not known{remark}; {advice(name, known)}")
         term = known[name]
         cell = self.add(Operation.FACT, term.fact, term.subject)
         return _Result(cell, name, term.truth, term.values)
@@ -192,7 +198,7 @@ class _Parser:
         if not operand.values.listed:
             return self.add(Operation.ADD, operand.cell, self.constant(1))
         try:
-            table = [float(read_number(text)) for text in operand.values.listed]
+            table = operand.values.numbers
         except ValueError:
             raise ValueError(f"the values of {operand.name} are not all numbers") from None
         return self.add(Operation.LOOK_UP, operand.cell, table=table)

@@ -1,21 +1,22 @@
 """A database of entries to search, from CSV or JSON. Every cell is text, as it was typed."""
 
+import functools
 import json
 import logging
 import os
 import re
-import unicodedata
 from collections import Counter
 from collections.abc import Iterable, Iterator
 from pathlib import Path
 from typing import Any
 
-from dialogsim.domains.mistakes import InputError, Text, shorten, spelling
+from dialogsim.domains.mistakes import InputError, Text, composed, shorten, spelling
 from dialogsim.domains.spreadsheets import lines_in, read_sheet
 
 _Entry = tuple[int, Iterable[tuple[str, Any]]]  # its line, and its cells by column
 
 _BETWEEN_ENTRIES = re.compile(r"[\s,]*")
+_TOTAL = re.compile(r"((grand )?totals?|sum):? [\d\s.,%-]+", re.IGNORECASE)
 
 log = logging.getLogger("dialogsim")
 
@@ -25,6 +26,7 @@ def read_database(path: str | os.PathLike[str]) -> list[dict[str, str]]:
     file = Path(path)
     is_json = file.suffix.lower() in (".json", ".jsonl", ".ndjson")
     columns: dict[str, Text] = {}
+    key_of = functools.cache(spelling)
     spellings: dict[str, str] = {}
     nested: dict[str, int] = {}
     entries = []
@@ -34,12 +36,11 @@ def read_database(path: str | os.PathLike[str]) -> list[dict[str, str]]:
             if isinstance(cell, dict | list):
                 nested.setdefault(name, line)
             elif text := _text(cell):
-                if (key := spelling(name)) not in columns:
+                if (key := key_of(name)) not in columns:
                     columns[key] = Text.at(name.strip(), file, line, quoted=True)
                 if columns[key] in entry:
                     raise InputError(f"{file}:{line}: {shorten(name)} is given twice; keep one")
-                # An accent can be stored in two ways, which must not make two values of one.
-                text = spellings.setdefault(unicodedata.normalize("NFC", text), text)
+                text = spellings.setdefault(composed(text), text)
                 entry[columns[key]] = Text.at(text, file, line, quoted=True)
         entries += [entry] if entry else []
     for name, line in nested.items():
@@ -74,7 +75,12 @@ def _mapping(pairs: list[tuple[str, Any]]) -> dict[str, Any]:
 def _sheet_entries(path: Path) -> Iterator[_Entry]:
     if sheet := read_sheet(lines_in(path), str(path)):
         sheet.check_header()
-        for row in sheet.rows:
+        rows = list(sheet.rows)
+        if rows and _TOTAL.fullmatch(" ".join(filter(None, rows[-1].cells))):
+            raise InputError(
+                f"{path}:{rows[-1].line}: looks like a total, not an entry; remove it or move it up"
+            )
+        for row in rows:
             yield row.line, sheet.named(row)
 
 

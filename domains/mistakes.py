@@ -5,8 +5,9 @@ from __future__ import annotations
 import difflib
 import itertools
 import re
+import unicodedata
 from collections.abc import Collection, Iterable, Iterator, Mapping
-from dataclasses import dataclass, field, replace
+from dataclasses import dataclass, field
 from pathlib import Path
 from typing import Any, TypeVar
 
@@ -61,7 +62,17 @@ def is_left_out(typed: object) -> bool:
 
 def spelling(word: object) -> str:
     """One spelling for the ways in which people type a keyword."""
-    return str(word).strip().lower().replace("-", "_").replace(" ", "_")
+    return composed(str(word)).strip().lower().replace("-", "_").replace(" ", "_")
+
+
+def composed(text: str) -> str:
+    """An accent can be stored in two ways, which must not make two values of one."""
+    return unicodedata.normalize("NFC", text)
+
+
+def folded(text: str) -> str:
+    """For a table's cells, in which letter case and the kind of space mean nothing."""
+    return " ".join(composed(text).casefold().split())
 
 
 def key_like(mapping: Mapping[Any, Any], wanted: Step) -> Any:
@@ -78,6 +89,8 @@ def shorten(text: object) -> str:
 
 def advice(name: str, known: Collection[str]) -> str:
     """The nearest known name, or else a list of them."""
+    if not name.isascii() and composed(name) in map(composed, known):
+        return "one looks the same, but has its accents stored in another way; copy it from there"
     candidates = {other.lower(): other for other in itertools.islice(known, MOST_COMPARED)}
     if close := difflib.get_close_matches(name.lower()[:100], candidates):
         swapped = [other for other in close if sorted(other) == sorted(name.lower())]
@@ -110,7 +123,7 @@ class Mistakes:
     excused: list[tuple[Step, ...]] = field(default_factory=list)
 
     def at(self, *steps: Step) -> Mistakes:
-        return replace(self, path=(*self.path, *steps))
+        return Mistakes(self.document, self.origin, self.path + steps, self.found, self.excused)
 
     def add(self, problem: str, on_key: bool = False) -> None:
         path = tuple(map(spelling, self.path))
@@ -134,8 +147,10 @@ class Mistakes:
         for position, name in enumerate(names):
             if name in found:
                 self.at(position).add(f"{what} {shorten(name)} is listed twice; list it once")
-            elif (item := self.at(position).look_up(name, known, what)) is not None:
-                found[name] = item
+            elif name in known:
+                found[name] = known[name]
+            else:
+                self.at(position).look_up(name, known, what)
         return list(found.values())
 
     def raise_any(self) -> None:

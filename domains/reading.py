@@ -26,6 +26,8 @@ def read_bytes(path: Path) -> bytes:
             content = file.read(MOST_BYTES + 1)
     except OSError as error:
         raise InputError(f"{path}: cannot be read: {error.strerror}") from None
+    except ValueError:
+        raise InputError(f"{shorten(path)} cannot be the name of a file") from None
     if len(content) > MOST_BYTES:
         raise InputError(f"{path}: is larger than the limit of {MOST_BYTES:,} bytes")
     return content
@@ -47,7 +49,7 @@ def parse_yaml(content: bytes, origin: Path | str, found: dict[str, None]) -> An
         problem = f"{error.problem} {error.context or ''}".strip()
         if error.context_mark and error.context_mark.line + 1 != line:
             problem += f" that starts on line {error.context_mark.line + 1}"
-        hint = _hint(content.splitlines()[line - 1 : line], problem)
+        hint = _hint(content.splitlines()[max(line - 2, 0) : line], problem)
         raise InputError(f"{_place(origin, line)}: not valid YAML: {problem}; {hint}") from None
     except yaml.reader.ReaderError as error:
         line = content[: error.position].count(b"\n") + 1

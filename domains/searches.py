@@ -6,7 +6,7 @@ from collections.abc import Iterable, Mapping
 from dialogsim.domains.acts import NONE
 from dialogsim.domains.catalogue import DONT_CARE, Catalogue, Column
 from dialogsim.domains.chances import shares_of
-from dialogsim.domains.mistakes import Mistakes, Text, advice, shorten, spelling
+from dialogsim.domains.mistakes import Mistakes, Text, advice, folded, key_like, shorten
 from dialogsim.domains.schema import DomainSettings, SlotSets, SlotSettings, TaskSettings, slots_in
 from dialogsim.domains.settings import read_number
 from dialogsim.domains.tables import Search, Selection, Slot
@@ -22,13 +22,13 @@ def searches_of(settings: DomainSettings) -> dict[str, TaskSettings]:
 
 def cells_of(settings: DomainSettings, name: str) -> list[str | None]:
     """A column, whose name may be spelt otherwise. A blank cell is None."""
-    keys = [key for key in _columns(settings) if spelling(key) == spelling(name)]
-    key = name if name in keys or not keys else keys[0]
-    return [entry.get(key) or None for entry in settings.database] if keys else []
+    is_exact = any(name in entry for entry in settings.database)
+    key = name if is_exact else key_like(dict.fromkeys(_columns(settings)), name)
+    return [entry.get(key) or None for entry in settings.database] if key else []
 
 
 def _columns(settings: DomainSettings) -> list[str]:
-    return list({key: None for entry in settings.database for key in entry})
+    return list(dict.fromkeys(itertools.chain.from_iterable(settings.database)))
 
 
 def with_database_slots(settings: DomainSettings, mistakes: Mistakes) -> DomainSettings:
@@ -58,9 +58,9 @@ def with_database_slots(settings: DomainSettings, mistakes: Mistakes) -> DomainS
 
 def _with_values(slot: SlotSettings, cells: list[str | None], last: str | None) -> SlotSettings:
     """A cell that differs from a listed value only in letter case is that value."""
-    known = {value.casefold() for value in slot.values}
-    added = list({cell.casefold(): cell for cell in reversed(cells) if cell}.values())[::-1]
-    added = [cell for cell in added if cell.casefold() not in known]
+    known = {folded(value) for value in slot.values}
+    added = list({folded(cell): cell for cell in reversed(cells) if cell}.values())[::-1]
+    added = [cell for cell in added if folded(cell) not in known]
     weights = slot.weights or [1.0] * len(slot.values)
     weights = weights + [min(filter(None, weights), default=1.0)] * len(added)
     if last and last not in known and last not in added:
@@ -74,9 +74,9 @@ def build_catalogue(settings: DomainSettings, slots: Mapping[str, Slot]) -> Cata
     used = {slot for task in tasks for slot in (*task.slots, task.offers, *slots_in(task.details))}
     columns = []
     for name, slot in slots.items() if used else []:
-        indexes = {text.casefold(): index for index, text in enumerate(slot.values.listed)}
+        indexes = {folded(text): index for index, text in enumerate(slot.values.listed)}
         cells = cells_of(settings, name) if name in used else []
-        values = [indexes[cell.casefold()] if cell else NONE for cell in cells]
+        values = [indexes[folded(cell)] if cell else NONE for cell in cells]
         columns.append(Column.of(values, slot.size, indexes.get(DONT_CARE, NONE)))
     return Catalogue(columns, list(range(len(settings.database))))
 
@@ -104,10 +104,10 @@ def _check_names(names: list[str | None], column: str, mistakes: Mistakes) -> No
     for number, name in enumerate(names, 1):
         if name is None:
             mistakes.add(f"entry {number} of the database has no {column}; give it one")
-        elif name.casefold() in seen:
+        elif folded(name) in seen:
             mistakes.add(f"{_where(name)}two entries are called {shorten(name)}; rename one")
         else:
-            seen.add(name.casefold())
+            seen.add(folded(name))
 
 
 def _where(cell: str) -> str:

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import contextlib
+import functools
 import re
 from collections.abc import Callable, Iterable, Iterator
 from decimal import Decimal
@@ -19,6 +20,7 @@ from pydantic import (
 
 from dialogsim.domains.explanations import JOINT, explain
 from dialogsim.domains.mistakes import (
+    MOST_REPORTED,
     Mistakes,
     Step,
     Text,
@@ -156,22 +158,26 @@ class Settings(BaseModel):
         known = cls.key_names()
         tidy: dict[Any, Any] = {}
         for key, value in typed.items():
-            if spelling(key) not in known or spelling(key) in tidy:
+            if (own := spelling(key)) not in known or own in tidy:
                 # pydantic reports only the key, so the key carries what its message needs.
                 tidy[JOINT.join([str(key), " ".join(known)])] = value
             elif not is_left_out(value):
-                tidy[spelling(key)] = value
+                tidy[own] = value
         return tidy
 
     @classmethod
-    def key_names(cls) -> list[str]:
-        return [field.alias or name for name, field in cls.model_fields.items()]
+    @functools.cache
+    def key_names(cls) -> tuple[str, ...]:
+        return tuple(field.alias or name for name, field in cls.model_fields.items())
+
+    @classmethod
+    @functools.cache
+    def _default(cls, name: str) -> Any:
+        return cls.model_fields[name].get_default(call_default_factory=True)
 
     def changed(self, names: Iterable[str]) -> list[str]:
         """Those of the named settings that differ from their defaults."""
-        fields = type(self).model_fields
-        usual = {name: fields[name].get_default(call_default_factory=True) for name in names}
-        return [name for name in usual if getattr(self, name) != usual[name]]
+        return [name for name in names if getattr(self, name) != self._default(name)]
 
     @classmethod
     def sections(cls, path: str = "") -> Iterator[tuple[str, type[Settings]]]:
@@ -196,7 +202,8 @@ class Settings(BaseModel):
             homes = {
                 key: path for path, each in reversed([*cls.sections()]) for key in each.key_names()
             }
-            problems = [explain(details, homes) for details in error.errors(include_url=False)]
+            errors = error.errors(include_url=False)
+            problems = [explain(details, homes) for details in errors[: 2 * MOST_REPORTED]]
         for path, problem in problems:
             mistakes.at(*path).add(problem, on_key=problem.startswith("unknown key"))
         for path, _ in reversed(problems):

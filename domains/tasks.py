@@ -3,13 +3,11 @@
 import itertools
 from collections import Counter
 
-import networkx
-
 from dialogsim.domains.acts import NONE
 from dialogsim.domains.condition_parser import Term, Vocabulary, parse_condition
 from dialogsim.domains.conditions import VALUE, Condition
 from dialogsim.domains.graphs import circle_in
-from dialogsim.domains.mistakes import Mistakes, shorten
+from dialogsim.domains.mistakes import Mistakes, composed, shorten
 from dialogsim.domains.schema import DomainSettings, SlotSettings, TaskSettings
 from dialogsim.domains.searches import build_search
 from dialogsim.domains.tables import Constraint, Dependency, Slot, SlotValue, Task, TaskKind
@@ -57,7 +55,7 @@ def _build_slot(name: str, index: int, slot: SlotSettings, mistakes: Mistakes) -
         mistakes.add("a slot needs `values: [a, b]`, or `size: 100` for many unlisted values")
     elif slot.size and slot.size < listed:
         mistakes.at("size").add(f"is less than the {listed} values listed; raise or remove it")
-    for text, count in Counter(slot.values).items():
+    for text, count in Counter(map(composed, slot.values)).items():
         if count > 1:
             mistakes.at("values").add(f"{shorten(text)} is listed {count} times; list it once")
     cumulative = []
@@ -83,6 +81,10 @@ def _build_slot(name: str, index: int, slot: SlotSettings, mistakes: Mistakes) -
 def _build_dependencies(
     settings: DomainSettings, slots: dict[str, Slot], mistakes: Mistakes
 ) -> list[Dependency]:
+    if not any(slot.depends_on for slot in settings.slots.values()):
+        return []
+    import networkx
+
     graph = networkx.DiGraph()
     dependencies = {}
     for name, target in slots.items():

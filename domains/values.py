@@ -3,7 +3,8 @@
 import functools
 from dataclasses import dataclass
 
-from dialogsim.domains.mistakes import Mistakes, advice, shorten
+from dialogsim.domains.mistakes import Mistakes, advice, composed, shorten
+from dialogsim.domains.settings import read_number
 
 
 @dataclass(frozen=True)
@@ -15,7 +16,12 @@ class Values:
 
     @functools.cached_property
     def _indexes(self) -> dict[str, int]:
-        return {text: index for index, text in enumerate(self.listed)}
+        return {composed(text): index for index, text in enumerate(self.listed)}
+
+    @functools.cached_property
+    def numbers(self) -> list[float]:
+        """The listed values. It is a ValueError if one is no number."""
+        return [float(read_number(text)) for text in self.listed]
 
     def text(self, index: int) -> str:
         if index < len(self.listed):
@@ -23,8 +29,8 @@ class Values:
         return f"#{index + 1}" if self.listed else str(index + 1)
 
     def index(self, text: str) -> int | None:
-        if text in self._indexes:
-            return self._indexes[text]
+        if (listed := self._indexes.get(composed(text))) is not None:
+            return listed
         digits = text.removeprefix("#")
         index = int(digits) - 1 if digits.isdecimal() and len(digits) < 17 else -1
         return index if 0 <= index < self.size and self.text(index) == text else None

@@ -17,10 +17,11 @@ Content = str | Callable[[Path], None]
 _TAKEN = "exists already; choose another folder, or replace it with --force"
 
 
-class _Dumper(yaml.SafeDumper):
+class _Dumper(getattr(yaml, "CSafeDumper", yaml.SafeDumper)):  # type: ignore[misc]
     def represent_data(self, data: Any) -> yaml.Node:
         if isinstance(data, str) and not data.isprintable():
-            return self.represent_scalar("tag:yaml.org,2002:str", str(data), style='"')
+            whole = data.encode(errors="replace").decode()  # JSON can hold half a character
+            return self.represent_scalar("tag:yaml.org,2002:str", whole, style='"')
         if isinstance(data, Text) and not data.quoted:
             # With the tag that YAML would guess for it, it is written as it was typed.
             tag = self.resolve(yaml.ScalarNode, data, (True, False))

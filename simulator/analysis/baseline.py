@@ -10,7 +10,7 @@ from dataclasses import dataclass
 from pathlib import Path
 from typing import Any, Literal
 
-from pydantic import BaseModel, ValidationError
+from pydantic import BaseModel, Field, ValidationError
 from scipy.special import ndtri
 
 from dialogsim.domains.mistakes import InputError
@@ -22,8 +22,8 @@ FALSE_ALARMS = 0.01
 """The most that the chance can be of any alarm, over a whole run, when nothing is worse."""
 
 
-class _SavedGroup(BaseModel):
-    metrics: dict[str, Estimate]
+class _SavedGroup(BaseModel, allow_inf_nan=False, defer_build=True):
+    metrics: dict[str, Estimate] = Field(min_length=1)
 
 
 class _SavedResult(_SavedGroup):
@@ -31,7 +31,7 @@ class _SavedResult(_SavedGroup):
     by_user: dict[str, _SavedGroup]
 
 
-class _Saved(BaseModel):
+class _Saved(BaseModel, defer_build=True):
     format: Literal[1]
     results: list[_SavedResult]
 
@@ -51,12 +51,14 @@ class Baseline:
     def __init__(self, saved: str | os.PathLike[str], points: Sequence[Point]) -> None:
         path = Path(saved) / "results.json" if Path(saved).is_dir() else Path(saved)
         try:
-            results = _Saved.model_validate_json(path.read_bytes()).results
+            results = _Saved.model_validate(json.loads(path.read_bytes())).results
         except OSError as error:
             raise InputError(f"{path}: cannot be read: {error.strerror}") from None
-        except ValidationError as error:
-            first = error.errors()[0]
-            problem = f"{'.'.join(map(str, first['loc']))}: {first['msg']}".lstrip(": ")
+        except (ValueError, RecursionError) as error:
+            problem = str(error)
+            if isinstance(error, ValidationError):
+                first = error.errors()[0]
+                problem = f"{'.'.join(map(str, first['loc']))}: {first['msg']}".lstrip(": ")
             raise InputError(
                 f"{path}: is not what `run --out` or `--json` writes: {problem}"
             ) from None

@@ -84,19 +84,21 @@ class Paired:
     def __init__(self, points: Sequence[Point], results: Sequence[Result], pairs: Pairs) -> None:
         self.points, self.results, self.pairs = points, results, pairs
         self.metrics = compared_metrics(points)
+        self.units = {
+            name: None if points[0].metrics[name].is_rate else unit_of(name, points)
+            for name in self.metrics
+        }
 
     def group(self, position: int, user: int | None) -> Group:
         result = self.results[position]
         return result if user is None else list(result.by_user.values())[user]
 
     def differences(self, one: int, other: int, user: int | None = None) -> dict[str, Difference]:
-        found = {}
-        for number, name in enumerate(self.metrics):
-            first, second = (self.group(at, user).metrics[name].mean or 0 for at in (one, other))
-            unit = None if self.points[0].metrics[name].is_rate else unit_of(name, self.points)
-            found[name] = paired(
-                first - second, *self.pairs.moments(user, number, one, other), unit
-            )
+        found, groups = {}, (self.group(one, user), self.group(other, user))
+        for number, (name, unit) in enumerate(self.units.items()):
+            first, second = (group.metrics[name].mean or 0 for group in groups)
+            moments = self.pairs.moments(user, number, one, other)
+            found[name] = paired(first - second, *moments, unit)
         return found
 
     def compare(self) -> Comparison:
@@ -124,13 +126,11 @@ class Paired:
         )
 
     def ranking(self, user: int | None) -> tuple[list[int], Ranking]:
-        """Strategies that meet the goals come first. Fewer turns break a tie."""
-        metric, sign = self.points[0].aims.objectives[0]
+        """Strategies that meet the goals come first."""
+        objectives = self.points[0].aims.objectives
 
-        def standing(position: int) -> tuple[bool, float, float]:
-            metrics = self.group(position, user).metrics
-            score = sign * (metrics[metric].mean or 0)
-            return not self.results[position].meets_goals, -score, metrics["turns"].mean or 0
+        def standing(at: int) -> tuple[bool, tuple[float, ...]]:
+            return not self.results[at].meets_goals, self.group(at, user).standing(objectives)
 
         order = sorted(range(len(self.points)), key=standing)
         strategies = [strategy_of(point.parameters) for point in self.points]

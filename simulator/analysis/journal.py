@@ -2,10 +2,15 @@
 
 import contextlib
 import hashlib
+import inspect
 import json
+import uuid
+from collections.abc import Iterator
 from pathlib import Path
+from types import FunctionType
+from typing import Any
 
-from dialogsim.configs.code import file_of
+from dialogsim.configs.code import find_code
 from dialogsim.domains.mistakes import InputError
 from dialogsim.domains.settings import FORMAT, as_data
 from dialogsim.domains.writing import reporting_failure
@@ -22,41 +27,44 @@ class Journal:
 
     def __init__(self, folder: Path, study: Study, replace: bool) -> None:
         self.path = folder / FILE
-        files = {file_of(each) for point in study.points for each in code_in(point)}
-        code = sorted(path.read_bytes().hex() for path in files if path and path.is_file())
-        written = json.dumps(
-            [digest_of_sources(), study.document, as_data(study.document), code], default=str
-        )
-        self.stamp = hashlib.sha256(written.encode()).hexdigest()
+        named = {each: point.trusted for point in study.points for each in code_in(point)}
+        code = [_source_of(find_code(*each)) for each in named.items()]
+        written = [digest_of_sources(), study.document, as_data(study.document), code]
+        self.stamp = hashlib.sha256(json.dumps(written, default=str).encode()).hexdigest()
         self.finished: dict[int, Outcome] = {}
-        with (
-            reporting_failure(folder),
-            contextlib.suppress(FileNotFoundError),
-            self.path.open("rb") as lines,
-        ):
-            for line in lines:
-                self._read(line, replace)
+        with reporting_failure(folder):
+            if all(stamp == self.stamp for stamp in self._read()):
+                return
+            if not replace:
+                raise InputError(
+                    f"{self.path}: is an unfinished run of another study or version; "
+                    "finish that, choose another folder, or replace it with --force"
+                )
+            self.finished.clear()
+            self.discard()
 
-    def _read(self, line: bytes, replace: bool) -> None:
-        try:
-            entry = json.loads(line)
-            stamp, key, outcome = entry["stamp"], entry["key"], entry["outcome"]
-        except (ValueError, KeyError, TypeError):
-            return  # a line that a kill cut short, whose points are simply run again
-        if stamp == self.stamp:
-            self.finished[key] = Outcome.from_data(outcome)
-        elif not replace:
-            raise InputError(
-                f"{self.path}: is an unfinished run of another study or version; "
-                "finish that, choose another folder, or replace it with --force"
-            )
+    def _read(self) -> Iterator[str]:
+        """Take in the lines of this study, and give each line's stamp."""
+        with contextlib.suppress(FileNotFoundError), self.path.open("rb") as lines:
+            for line in lines:
+                # The points of a line that a kill cut short are simply run again.
+                with contextlib.suppress(ValueError, KeyError, TypeError):
+                    entry = json.loads(line)
+                    yield entry["stamp"]
+                    self.finished[entry["key"]] = Outcome.from_data(entry["outcome"])
 
     def add(self, key: int, outcome: Outcome) -> None:
         entry = {"format": FORMAT, "stamp": self.stamp, "key": key, "outcome": outcome.to_data()}
-        with reporting_failure(self.path.parent):
-            self.path.parent.mkdir(parents=True, exist_ok=True)
-            with self.path.open("ab") as file:
-                file.write(f"\n{json.dumps(entry, separators=(',', ':'))}".encode())
+        with reporting_failure(self.path.parent), self.path.open("ab") as file:
+            file.write(f"\n{json.dumps(entry, separators=(',', ':'))}".encode())
 
     def discard(self) -> None:
         self.path.unlink(missing_ok=True)
+
+
+def _source_of(factory: Any) -> str:
+    """What has no file, as in a notebook, or is no class, never counts as the same again."""
+    file = getattr(inspect.getmodule(factory), "__file__", None)
+    if isinstance(factory, type | FunctionType) and file and Path(file).is_file():
+        return Path(file).read_bytes().hex()
+    return uuid.uuid4().hex

@@ -54,6 +54,10 @@ class Optimum(Displayed):
     strategies: int
     dialogues: int
 
+    def __repr__(self) -> str:
+        verdict = "best" if self.passed else "none meets the goals; nearest"
+        return f"<Optimum of {self.name}, {verdict}: {self.results[0].gist}>"
+
     @property
     def passed(self) -> bool:
         return self.results[0].meets_goals

@@ -42,10 +42,10 @@ class Entrant:
             sign * (each.mean or 0) + optimism * (each.margin or 0) for each, sign in estimates
         )
 
-    def standing(self) -> tuple[bool, float, tuple[float, ...], float]:
-        """Lower is better. Fewer turns break a tie."""
-        negated, turns = tuple(-score for score in self.scores()), self.result.metrics["turns"].mean
-        return not self.result.meets_goals, self.shortfall, negated, turns or 0
+    def standing(self) -> tuple[bool, float, tuple[float, ...]]:
+        """Those that meet the goals sort first, and then those that come nearest."""
+        result = self.result
+        return not result.meets_goals, self.shortfall, result.standing(self.point.aims.objectives)
 
     @property
     def is_finished(self) -> bool:

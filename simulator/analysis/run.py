@@ -15,6 +15,7 @@ from dialogsim.analysis.regions import Region, Thresholds
 from dialogsim.domains.mistakes import InputError
 from dialogsim.domains.settings import FORMAT
 from dialogsim.domains.writing import Content
+from dialogsim.measures import extras_of
 from dialogsim.plugins.bots.log import BotLog, BotReport, TapedPoint
 from dialogsim.point import Point
 from dialogsim.results.display import Displayed
@@ -54,6 +55,10 @@ class Run(Displayed):
     engine: str = field(compare=False)
     seconds: float = field(compare=False)
 
+    def __repr__(self) -> str:
+        gist = f"{len(self.results):,} points" if self.results[1:] else self.results[0].gist
+        return f"<Run of {self.study.name}: {gist}>"
+
     @property
     def passed(self) -> bool:
         """Whether every goal holds at every point, and nothing is worse than the baseline."""
@@ -66,16 +71,8 @@ class Run(Displayed):
 
     def to_json(self) -> str:
         """What `run --json` prints. It is the same on any engine and any number of workers."""
-        sections = (
-            "passed",
-            "results",
-            "comparisons",
-            "regions",
-            "curve",
-            "thresholds",
-            "regressions",
-            *(["bots"] if self.bot_logs else []),
-        )
+        findings = ["comparisons", "regions", "curve", "thresholds", "regressions"]
+        sections = ["passed", "results", *findings, *["bots"] * bool(self.bot_logs)]
         return to_json(stamped(self.study.name) | {name: getattr(self, name) for name in sections})
 
     def to_dict(self) -> dict[str, Any]:
@@ -89,17 +86,16 @@ class Run(Displayed):
 
     def records(self) -> Iterator[pandas.DataFrame]:
         """A row for each call, a block at a time. They are played again, but no bot is called."""
-        for number, (point, result) in enumerate(zip(self.study.points, self.results, strict=True)):
-            for block in streams.records(self._again(point), result.dialogues):
+        extras = {name: None for point in self.study.points for name in extras_of(point.settings)}
+        for number, point, dialogues in self._played():
+            for block in streams.records(point, dialogues, extras):
                 block.insert(0, "point", number)
                 yield block
 
     def transcripts(self, which: Which = "all") -> Iterator[tuple[int, Transcript]]:
         """Each call, or each failed call, with the position of its point in `results`."""
-        for number, (point, result) in enumerate(zip(self.study.points, self.results, strict=True)):
-            for transcript in streams.transcripts(
-                self._again(point), result.dialogues, which == "failed"
-            ):
+        for number, point, dialogues in self._played():
+            for transcript in streams.transcripts(point, dialogues, which == "failed"):
                 yield number, transcript
 
     def save(
@@ -120,9 +116,8 @@ class Run(Displayed):
         def write_transcripts(path: Path) -> None:
             with path.open("w", encoding="utf-8") as file:
                 for number, call in self.transcripts(transcripts or "all"):
-                    print(
-                        to_json({"format": FORMAT, "point": number} | vars(call), None), file=file
-                    )
+                    line = {"format": FORMAT, "point": number} | vars(call)
+                    print(to_json(line, indent=None), file=file)
 
         contents: dict[str, Content] = {
             "results.json": self.to_json() + "\n",
@@ -134,9 +129,12 @@ class Run(Displayed):
         }
         return {name: contents[name] for name in files_of(records, transcripts)}
 
-    def _again(self, point: Point) -> Point:
-        log = self.bot_logs.get(point)
-        return TapedPoint.of(point, log.tape) if log else point
+    def _played(self) -> Iterator[tuple[int, Point, int]]:
+        """Each point's position and calls. A bot's replies come from its tape."""
+        for number, point in enumerate(self.study.points):
+            log = self.bot_logs.get(point)
+            again = TapedPoint.of(point, log.tape) if log else point
+            yield number, again, self.results[number].dialogues
 
     def _rows(self) -> Iterator[dict[str, Any]]:
         for result in (*self.results, *self.curve):

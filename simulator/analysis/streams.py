@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from typing import TYPE_CHECKING, Any
 
 import numpy as np
@@ -20,33 +20,29 @@ if TYPE_CHECKING:
 BLOCK = 100_000
 
 
-def records(point: Point, dialogues: int) -> Iterator[pandas.DataFrame]:
+def records(point: Point, dialogues: int, extras: Iterable[str]) -> Iterator[pandas.DataFrame]:
+    """`extras` are those of every point of the study. Where this one lacks one, it is empty."""
     import pandas
 
     fields: dict[str, int] = {field.name.lower(): field for field in Field}
     added = [*extras_of(point.settings), *point.settings.metrics]
     fields |= {name: point.metrics[name].field or 0 for name in added}
-    labels: dict[int, list[str]] = {
-        int(field): names for field, names in labels_of(point.settings).items()
-    }
+    order = ["index", *(field.name.lower() for field in Field), *extras, *point.settings.metrics]
+    labels = {int(field): names for field, names in labels_of(point.settings).items()}
 
     def column(field: int, values: Numbers) -> Any:
         if field in labels:
-            return pandas.Categorical.from_codes(
-                values.astype(int), pandas.Index(labels[field], dtype="string")
-            )
+            names = pandas.Index(labels[field], dtype="string")
+            return pandas.Categorical.from_codes(values.astype(int), names)
         if field in (Field.EFFICIENCY, Field.COST, Extra.PATH_SCORE, Extra.CALL_TIME):
             return values
         return values.astype(bool if field >= Field.SUCCESS else np.int64)
 
-    for calls, trace in _blocks(
-        choose_engine("auto", dialogues, [point]).for_point(point), dialogues, [*fields.values()]
-    ):
-        columns = {
-            name: column(field, row)
-            for (name, field), row in zip(fields.items(), trace, strict=True)
-        }
-        yield pandas.DataFrame({"index": np.arange(calls.start, calls.stop)} | columns)
+    engine = choose_engine("auto", dialogues, [point]).for_point(point)
+    for calls, trace in _blocks(engine, dialogues, [*fields.values()]):
+        columns = dict(zip(fields, map(column, fields.values(), trace), strict=True))
+        index = np.arange(calls.start, calls.stop)
+        yield pandas.DataFrame({"index": index} | columns).reindex(columns=order)
 
 
 def transcripts(point: Point, dialogues: int, only_failed: bool) -> Iterator[Transcript]:

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from typing import TYPE_CHECKING
 
-from dialogsim.cli.tables import ELSEWHERE, print_points, print_table
+from dialogsim.cli.tables import ELSEWHERE, MOST_ROWS, print_points, print_table
 from dialogsim.cli.terminal import say
 from dialogsim.results.formats import cell, label, settings_text
 
@@ -39,9 +39,11 @@ def print_priorities(name: str, ranked: list[Priority]) -> None:
     metrics = list(ranked[0].changes)
     rows = [
         [f"{each.kind} {each.name}", *(cell(name, each.changes[name]) for name in metrics)]
-        for each in ranked
+        for each in ranked[:MOST_ROWS]
     ]
     print_table(["", *map(label, metrics)], rows)
+    if len(ranked) > MOST_ROWS:
+        say(f"... and {len(ranked) - MOST_ROWS:,} more, which --json has")
 
 
 def print_population(name: str, days: pandas.DataFrame) -> None:

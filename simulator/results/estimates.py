@@ -89,22 +89,13 @@ def ratio(
 
 def percentile(distribution: Mapping[float, int], share: int) -> Estimate:
     """The least value that this percentage of the calls do not pass, between order statistics."""
-    values, below = list(distribution), list(itertools.accumulate(distribution.values()))
-    if not values:
+    if not distribution:
         return Estimate()
+    values, below = [*distribution, math.inf], list(itertools.accumulate(distribution.values()))
     rank = below[-1] * share / 100
     spread = NORMAL_QUANTILE * math.sqrt(rank * (1 - share / 100))
-
-    def at(mark: float) -> float:
-        return (
-            0
-            if mark <= 0
-            else math.inf
-            if mark > below[-1]
-            else values[bisect.bisect_left(below, mark)]
-        )
-
-    return Estimate(at(rank), at(rank - spread), at(rank + spread + 1))
+    marks = rank, rank - spread, rank + spread + 1
+    return Estimate(*(values[bisect.bisect_left(below, at)] if at > 0 else 0 for at in marks))
 
 
 def paired(centre: float, count: int, total: int, squares: int, unit: float | None) -> Difference:

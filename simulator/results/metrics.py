@@ -2,8 +2,9 @@
 
 from __future__ import annotations
 
+import functools
 import math
-from collections.abc import Mapping, Sequence
+from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass
 from typing import Any
 
@@ -11,12 +12,14 @@ import numpy as np
 from numpy.typing import NDArray
 
 from dialogsim.agents.prompt import Ending
-from dialogsim.aims import PERCENTILES, Figure
+from dialogsim.aims import PERCENTILES, Figure, Objective
 from dialogsim.configs.analysis import PriceSettings
+from dialogsim.configs.schema import StudySettings
 from dialogsim.measures import PATH_METRICS, STEPS_IN_ONE, extras_of
 from dialogsim.point import Point
 from dialogsim.results.display import Displayed
 from dialogsim.results.estimates import Estimate, mean, percentile, rate, ratio
+from dialogsim.results.formats import cell, settings_text
 from dialogsim.results.tally import (
     EFFICIENCY_BINS,
     EFFICIENCY_UNITS,
@@ -30,15 +33,28 @@ from dialogsim.results.transitions import Transitions, transitions_from
 from dialogsim.results.verdicts import Verdict, judge_goal
 
 
-@dataclass(frozen=True)
+@dataclass(frozen=True, repr=False)
 class Group:
     """Some of the calls: how many, and their metrics by name."""
 
     dialogues: int
     metrics: dict[str, Estimate]
 
+    def __repr__(self) -> str:
+        return f"<{type(self).__name__}: {self.gist}>"
 
-@dataclass(frozen=True)
+    @property
+    def gist(self) -> str:
+        main = (f"{name} {cell(name, self.metrics.get(name))}" for name in ("success", "turns"))
+        return f"{self.dialogues:,} calls, {', '.join(main)}"
+
+    def standing(self, objectives: Sequence[Objective]) -> tuple[float, ...]:
+        """A key that sorts the best first. Fewer turns break a tie."""
+        ranked_by = (*objectives, Objective("turns", -1))
+        return tuple(-sign * (self.metrics[name].mean or 0) for name, sign in ranked_by)
+
+
+@dataclass(frozen=True, repr=False)
 class Distributed(Group):
     """A group with, for `turns` and `efficiency`, the calls at each value and the percentiles."""
 
@@ -46,7 +62,7 @@ class Distributed(Group):
     percentiles: dict[str, dict[int, float]]
 
 
-@dataclass(frozen=True)
+@dataclass(frozen=True, repr=False)
 class Result(Distributed, Displayed):
     """All the calls of one point of a study."""
 
@@ -60,6 +76,10 @@ class Result(Distributed, Displayed):
     """The indexes of the first failed calls, by cause, for `replay`."""
     transitions: Transitions | None
     goals: dict[str, Verdict]
+
+    @property
+    def gist(self) -> str:
+        return ", ".join(filter(None, [settings_text(self.parameters), super().gist]))
 
     @property
     def meets_goals(self) -> bool:
@@ -85,24 +105,24 @@ class Result(Distributed, Displayed):
 
 
 def overall_metrics(point: Point, totals: Totals) -> dict[str, Estimate]:
-    return _group(totals.rows[: len(totals.turns)].sum(axis=0), point).metrics
+    return _reader(point)(totals.rows[: len(totals.turns)].sum(axis=0).tolist()).metrics
 
 
 def summarise(point: Point, totals: Totals) -> Result:
     settings, tasks = point.settings, point.domain.tasks
     overall = totals.rows[: len(settings.users)].sum(axis=0)
-    rows = iter(totals.rows)
+    read = _reader(point)
+    groups = map(read, totals.rows.tolist())
     histograms = zip(settings.user_names, totals.turns, totals.efficiencies, strict=True)
-    by_user = {name: _distributed(_group(next(rows), point), *own) for name, *own in histograms}
+    by_user = {name: _distributed(next(groups), *own) for name, *own in histograms}
     by_scenario, by_task = (
-        {name: _group(next(rows), point) for name in names}
-        for names in (settings.scenario_names, list(tasks))
+        {name: next(groups) for name in names} for names in (settings.scenario_names, list(tasks))
     )
     endings = {int(ending): ending.name.lower() for ending in Ending if ending != Ending.NOT_YET}
     causes = {WRONG_TRANSACTION: "wrong_transaction"} | endings | {Ending.COMPLETED: "goal_not_met"}
     slots = len(next(iter(tasks.values())).slots) if len(tasks) == 1 else None
     whole = _distributed(
-        _group(overall, point), totals.turns.sum(axis=0), totals.efficiencies.sum(axis=0)
+        read(overall.tolist()), totals.turns.sum(axis=0), totals.efficiencies.sum(axis=0)
     )
     result = Result(
         **vars(whole),
@@ -136,7 +156,14 @@ def _distributed(group: Group, turns: NDArray[Any], efficiencies: NDArray[Any]) 
     return Distributed(group.dialogues, group.metrics, distributions, percentiles)
 
 
-def _group(row: Sequence[int], point: Point) -> Group:
+def _reader(point: Point) -> Callable[[Sequence[int]], Group]:
+    settings = point.settings
+    return functools.partial(_group, settings, list(extras_of(settings)), list(point.ratios))
+
+
+def _group(
+    settings: StudySettings, extras: list[str], ratios: list[str], row: Sequence[int]
+) -> Group:
     calls = row[Column.CALLS]
 
     def share(column: int) -> Estimate:
@@ -171,18 +198,17 @@ def _group(row: Sequence[int], point: Point) -> Group:
         "acceptable_efficiency": share(Column.ACCEPTABLE_EFFICIENCY),
         "satisfied": share(Column.SATISFIED),
     }
-    if point.settings.prices:
-        metrics["cost"] = _cost(row, point.settings.prices)
-    extras = extras_of(point.settings)
+    if settings.prices:
+        metrics["cost"] = _cost(row, settings.prices)
     for number, name in enumerate(extras):
         first, steps = len(row) - 2 * (len(extras) - number), STEPS_IN_ONE[name]
         most, least = (1.0, -1.0) if name in PATH_METRICS else (math.inf, 0.0)
         metrics[name] = mean(row[first] / steps, row[first + 1] / steps**2, calls, most, least)
-    for number, name in enumerate(point.ratios):
-        first = OWN_METRICS + len(point.settings.metrics) + number * RATIO_COLUMNS
+    for number, name in enumerate(ratios):
+        first = OWN_METRICS + len(settings.metrics) + number * RATIO_COLUMNS
         above, above_squares, below, below_squares, products = row[first : first + RATIO_COLUMNS]
         metrics[name] = ratio(above, below, above_squares, below_squares, products, calls)
-    own = {name: share(OWN_METRICS + number) for number, name in enumerate(point.settings.metrics)}
+    own = {name: share(OWN_METRICS + number) for number, name in enumerate(settings.metrics)}
     return Group(calls, metrics | own)
 
 
