@@ -18,7 +18,7 @@ _TAKEN = "exists already; choose another folder, or replace it with --force"
 
 
 class _Dumper(getattr(yaml, "CSafeDumper", yaml.SafeDumper)):  # type: ignore[misc]
-    def represent_data(self, data: Any) -> yaml.Node:
+    def represent_data(self, data: Any) -> Any:
         if isinstance(data, str) and not data.isprintable():
             whole = data.encode(errors="replace").decode()  # JSON can hold half a character
             return self.represent_scalar("tag:yaml.org,2002:str", whole, style='"')

@@ -45,7 +45,7 @@ def priorities(point: Point, resources: Resources) -> list[Priority]:
     halved, room = vary(point, choices), MOST_PAIRED - 1
     groups = [[point, *halved[start : start + room]] for start in range(0, len(halved), room)]
     orders = {key: first_order(group, compared_metrics(group)) for key, group in enumerate(groups)}
-    found = []
+    found: list[Priority] = []
     with resources.open(point.settings.most_dialogues * len(halved), [point]) as scheduler:
         for key, outcome in sorted(measure(scheduler, orders), key=operator.itemgetter(0)):
             found += _gains(groups[key], outcome)
