@@ -8,7 +8,8 @@ from pathlib import Path
 from typing import Any
 
 from dialogsim.charts.logged import logged_paths
-from dialogsim.charts.traffic import Paths, simulated_paths
+from dialogsim.charts.simulated import simulated_paths
+from dialogsim.charts.traffic import Paths
 from dialogsim.configs.overrides import override_all
 from dialogsim.configs.paths import PathSettings
 from dialogsim.configs.sources import Source, as_document

@@ -11,7 +11,8 @@ from dialogsim.agents.prompt import Ending, Prompt, State
 from dialogsim.agents.stopwatch import NOT_INTERRUPTED
 from dialogsim.agents.trail import MOST_SECONDS_HEARD, MOST_STEPS, Trail
 from dialogsim.agents.yardstick import Yardstick
-from dialogsim.charts.traffic import BLOCK, Outline, Paths, add_up, count
+from dialogsim.charts.counting import BLOCK, add_up, count
+from dialogsim.charts.traffic import Outline, Paths
 from dialogsim.configs.managers import MOST_STATES
 from dialogsim.configs.paths import PathSettings
 from dialogsim.domains.acts import ABOUT_A_SLOT, ABOUT_A_TASK, NONE, Act, Acts, Kind

@@ -14,12 +14,11 @@ from matplotlib.collections import LineCollection
 from matplotlib.colors import to_rgba
 from matplotlib.lines import Line2D
 from matplotlib.patches import Patch
-from matplotlib.ticker import MaxNLocator
 
 from dialogsim.agents.trail import TASK, VERIFIED, Mark, Phase
 from dialogsim.charts import style
 from dialogsim.charts.ladder import RAREST, Row, rows_of
-from dialogsim.charts.style import Chart, legend, new_chart, percent, short, styled
+from dialogsim.charts.style import Chart, legend, new_chart, percent, short, styled, tick
 from dialogsim.charts.traffic import START, Outcome, Paths
 
 MOST_LINES = 350
@@ -57,7 +56,7 @@ def path_chart(paths: Paths, title: str | None = None) -> Chart:
     drawn = drawn.iloc[np.lexsort([drawn.share, drawn.stroke != STROKES.index(MENU)])]
     score = "" if paths.score.mean is None else f", path score {paths.score.mean:.2f}"
     chart = new_chart(
-        f"{title or paths.name}: {paths.calls:,} calls{score}",
+        f"{short(title or paths.name, 140)}: {paths.calls:,} calls{score}",
         min(2.3 + 0.24 * max(len(rows), 9), 13),
     )
     axes = chart.add_subplot()
@@ -78,7 +77,7 @@ def path_chart(paths: Paths, title: str | None = None) -> Chart:
     axes.set_xlabel("turn" + (f" ({'; '.join(notes)})" if notes else ""))
     margin = max(len(rows) / 40, 0.9)
     axes.set(xlim=(-0.3, last + 0.5), ylim=(-margin, len(rows) - 1 + margin))
-    axes.xaxis.set_major_locator(MaxNLocator(24, integer=True, steps=[1, 2, 5, 10]))
+    tick(axes.xaxis, 24, whole=True)
     legend(chart, entries)
     return chart
 
@@ -168,13 +167,13 @@ def _draw_yardsticks(
     usual, start, top = paths.commonest, heights[START], len(rows) - 1
     ideal, neutral, is_even = [start], [start], paths.reference == "neutral"
     for task in usual.tasks:
-        own = [at for at, row in enumerate(rows) if row.task == task and row.is_neutral]
+        own = {at: row for at, row in enumerate(rows) if task in row.tasks and row.is_neutral}
         verified = 2 * len(paths.tasks[task].slots)
-        ideal += [at for at in own if rows[at].level > verified] or own[-1:]
-        neutral += [at for at in own if rows[at].level < verified]
-        neutral += [at for at in own if rows[at].level > verified]
+        later = [at for at, row in own.items() if row.phase]
+        ideal += later or list(own)[-1:]
+        neutral += [at for at, row in own.items() if row.level < verified] + later
         # A search's callers have wishes about some of its slots, and no one ladder is theirs.
-        is_even &= all(rows[at].level != verified + Phase.OFFERED for at in own)
+        is_even &= all(row.phase != Phase.OFFERED for row in own.values())
     name = "neutral path" if paths.reference == "neutral" else "reference path"
     look: Any
     for label, route, turns, look in (
@@ -203,7 +202,7 @@ def _shade_past_limit(axes: Axes, paths: Paths, last: int) -> Iterator[Entry]:
 
 def _label_rows(axes: Axes, paths: Paths, rows: list[Row]) -> None:
     every = -(-len(rows) // MOST_LABELS)
-    labelled = [at for at, row in enumerate(rows) if row.task is None or at % every == 0]
+    labelled = [at for at, row in enumerate(rows) if not row.tasks or at % every == 0]
     for at in labelled:
         row = rows[at]
         text, look = row.label, {"color": style.INK if row.places else style.GREY}
@@ -215,12 +214,12 @@ def _label_rows(axes: Axes, paths: Paths, rows: list[Row]) -> None:
     axes.hlines(labelled, 0, 1, style.FAINT, lw=0.6, transform=axes.get_yaxis_transform(), zorder=1)
     axes.set_yticks([])
     axes.spines["left"].set_visible(False)
-    for task, group in itertools.groupby(range(len(rows)), lambda at: rows[at].task):
-        if task is not None and len(paths.tasks) > 1:
+    for tasks, group in itertools.groupby(range(len(rows)), lambda at: rows[at].tasks):
+        if tasks and len(paths.tasks) > 1:
             own, place = list(group), axes.get_yaxis_transform()
             span = [own[0] - 0.3, own[-1] + 0.3]
             axes.plot([1.008] * 2, span, color=style.GREY, transform=place, clip_on=False)
-            name = short(paths.tasks[task].name, 18)
+            name = f"{len(tasks)} tasks" if tasks[1:] else short(paths.tasks[tasks[0]].name, 18)
             axes.text(1.016, sum(span) / 2, name, transform=place, va="center", fontweight="bold")
 
 

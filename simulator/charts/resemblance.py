@@ -8,15 +8,14 @@ from typing import TYPE_CHECKING
 
 from matplotlib.axes import Axes
 from matplotlib.lines import Line2D
-from matplotlib.ticker import MaxNLocator
 
 from dialogsim.charts import style
-from dialogsim.charts.style import Chart, as_percent, legend, new_chart, panels, short, styled
+from dialogsim.charts.style import Chart, legend, new_chart, panels, short, styled, tick
 from dialogsim.results.formats import label
 
 if TYPE_CHECKING:
     from dialogsim.fitting.comparing import Resemblance
-from dialogsim.fitting.statistics import Pair
+    from dialogsim.fitting.statistics import Pair
 
 MOST_ROWS = 10
 
@@ -56,8 +55,8 @@ def _draw_lengths(axes: Axes, lengths: Mapping[int, Pair]) -> None:
     axes.bar(list(lengths), real, color=style.BLUE, alpha=0.75)
     axes.plot(list(lengths), simulated, "D-", color=style.RED, mfc="white", ms=4, lw=1.2)
     axes.set(title="calls of each length", xlabel="turns", xlim=(-0.6, last + 0.6))
-    axes.xaxis.set_major_locator(MaxNLocator(8, integer=True, steps=[1, 2, 5, 10]))
-    axes.yaxis.set_major_formatter(as_percent)
+    tick(axes.xaxis, 8, whole=True)
+    tick(axes.yaxis, shares=True)
     axes.grid(axis="y")
 
 
@@ -71,6 +70,5 @@ def _draw_pairs(axes: Axes, pairs: Mapping[str, Pair]) -> None:
             axes.plot(pair.simulated, row, "D", color=style.RED, mfc="none", mew=1.5)
     axes.set_yticks(range(len(pairs)), [short(label(name), 24) for name in pairs])
     axes.set_ylim(max(len(pairs), 1) - 0.4, -0.6)
-    axes.xaxis.set_major_locator(MaxNLocator(5, steps=[1, 2, 5, 10]))
-    axes.xaxis.set_major_formatter(as_percent)
+    tick(axes.xaxis, shares=True)
     axes.grid()

@@ -3,6 +3,7 @@
 import dataclasses
 import shlex
 import sys
+from collections.abc import Sequence
 
 from dialogsim.cli.terminal import say
 from dialogsim.domains.intentions import split_call
@@ -29,15 +30,11 @@ class Console:
         self.show_goals(situation.goals)
         say()
         say(f"{len(situation.turns)}. {now.prompt.words or now.prompt}")
-        for number, choice in enumerate(situation.choices, 1):
-            say(f"  {number:>3}  {choice}")
+        _show_choices(situation, situation.at_hand())
         while True:
-            try:
-                typed = input("> ")
-            except EOFError:
-                typed = "hang_up"
-            if not sys.stdin.isatty():
-                say(typed)
+            if (typed := _typed()).strip() == "?":
+                _show_choices(situation, range(len(situation.choices)))
+                continue
             try:
                 return situation.checked(read_answer(typed, situation) or situation.suggestion)
             except InputError as error:
@@ -63,6 +60,25 @@ class Console:
         verdict = "Success" if played.success else "Failure"
         cause = " (wrong transaction)" if played.wrong_transaction else ""
         say(f"{verdict}{cause}. Turns: {len(earlier)}. Ending: {played.ending}.")
+
+
+def _show_choices(situation: Situation, positions: Sequence[int]) -> None:
+    for at in positions:
+        say(f"  {at + 1:>3}  {situation.choices[at]}")
+    if more := len(situation.choices) - len(positions):
+        say(f"    ?  lists {more:,} more")
+
+
+def _typed() -> str:
+    try:
+        typed = input("> ").removeprefix("\ufeff")  # a file of answers may begin with that mark
+    except EOFError:
+        typed = "hang_up"
+    except UnicodeDecodeError:
+        raise InputError(f"standard input: is not {sys.stdin.encoding} text") from None
+    if not sys.stdin.isatty():
+        say(typed)
+    return typed
 
 
 def _show_heard(turns: list[Turn]) -> None:
@@ -94,6 +110,7 @@ def _read_choice(word: str, situation: Situation) -> NamedAct:
         found = situation.choices[int(name) - 1 : int(name)] if len(name) < 9 else []
     else:
         found = [each for each in every if spelling(each.subject or each.kind) == spelling(name)]
+        found.sort(key=lambda each: each.subject != name)  # names can differ in case alone
     if not found:
         hint = advice(name, [each.subject or each.kind for each in every])
         raise InputError(f"{shorten(word)} is not one of the choices; {hint}")

@@ -11,12 +11,14 @@ from typing import Any
 import jinja2
 from markupsafe import Markup
 
-from dialogsim.charts.style import Chart
+from dialogsim.charts.groups import worst_first
+from dialogsim.charts.style import Chart, short
+from dialogsim.results.estimates import Difference, Estimate
 from dialogsim.results.formats import cell, label, shown
-from dialogsim.results.metrics import Group, Result
+from dialogsim.results.metrics import Result
 from dialogsim.results.transcript import Transcript
 
-MOST_ROWS = 200
+MOST_POINTS = 200
 MOST_TURNS_SHOWN = 30
 
 
@@ -37,13 +39,22 @@ class Told:
     worded: bool
 
 
-Block = str | Table | Chart | Told
+@dataclass(frozen=True)
+class Tiles:
+    """Metrics by name, each perhaps beside a pinned setting's and the change from that."""
+
+    metrics: Mapping[str, Estimate]
+    pinned: Mapping[str, Estimate] = field(default_factory=dict)
+    changes: Mapping[str, Difference] = field(default_factory=dict)
+
+
+Block = str | Table | Tiles | Chart | Told
 
 
 @dataclass(frozen=True)
 class Section:
     title: str
-    blocks: Sequence[Block] = field(default_factory=list)
+    blocks: Sequence[Block]
 
 
 @functools.cache
@@ -56,7 +67,8 @@ def templates() -> jinja2.Environment:
         lstrip_blocks=True,
     )
     # Matplotlib escapes the text in a chart.
-    environment.filters |= {"label": label, "svg": lambda chart: Markup(chart.to_svg())}
+    environment.filters["svg"] = lambda chart: Markup(chart.to_svg())
+    environment.filters |= {"label": label, "cell": cell, "short": short}
     environment.tests["a"] = lambda block, kind: type(block).__name__ == kind
     sheet = resources.files("dialogsim.pages").joinpath("static/page.css").read_text("utf-8")
     environment.globals |= {"stylesheet": Markup(sheet), "most_turns": MOST_TURNS_SHOWN}
@@ -67,25 +79,16 @@ def render(template: str, **values: Any) -> str:
     return templates().get_template(template).render(values)
 
 
-def group_table(groups: Mapping[str, Group], metrics: Sequence[str], caption: str) -> Table:
-    rows = [
-        [name, f"{group.dialogues:,}", *(cell(each, group.metrics[each]) for each in metrics)]
-        for name, group in list(groups.items())[:MOST_ROWS]
-    ]
-    return Table([caption, "calls", *map(label, metrics)], rows, _rest(len(groups)))
-
-
-def metric_table(result: Group) -> Table:
-    """In two columns, since there are many."""
-    cells = [
-        [label(name), cell(name, each)]
-        for name, each in result.metrics.items()
-        if each.mean is not None
-    ]
-    half = (len(cells) + 1) // 2
-    right = [*cells[half:], ["", ""]]
-    rows = [[*first, *second] for first, second in zip(cells[:half], right, strict=False)]
-    return Table(["metric", "mean [95% interval]"] * 2, rows, names=4)
+def group_tables(result: Result) -> list[Table]:
+    """For the types of caller, the scenarios and the tasks, where there are several."""
+    metrics, tables = ["success", "turns", "wrong_transactions", "hang_ups"], []
+    for kind, groups in result.breakdowns().items():
+        rows = [
+            [name, f"{group.dialogues:,}", *(cell(each, group.metrics[each]) for each in metrics)]
+            for name, group in worst_first(groups).items()
+        ]
+        tables.append(Table([f"{kind}, worst first", "calls", *map(label, metrics)], rows))
+    return tables
 
 
 def point_table(results: Sequence[Result], metrics: Sequence[str]) -> Table:
@@ -97,12 +100,9 @@ def point_table(results: Sequence[Result], metrics: Sequence[str]) -> Table:
             *(cell(name, result.metrics.get(name)) for name in metrics),
             *["met" if result.meets_goals else "failed"] * has_goals,
         ]
-        for result in results[:MOST_ROWS]
+        for result in results[:MOST_POINTS]
     ]
     header = [*parameters, *map(label, metrics), *["goals"] * has_goals]
-    return Table(header, rows, _rest(len(results)), len(parameters))
-
-
-def _rest(rows: int) -> str:
-    more = rows - MOST_ROWS
-    return f"{more:,} more rows are in what `run --out` saves." if more > 0 else ""
+    more = len(results) - len(rows)
+    rest = f"{more:,} more rows are in what `run --out` saves." * (more > 0)
+    return Table(header, rows, rest, len(parameters))

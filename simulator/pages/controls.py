@@ -46,7 +46,7 @@ def controls_of(point: Point) -> list[Control]:
         Control(MIX, f"users.{position}.share", name, share)
         for position, (name, share) in enumerate(zip(settings.user_names, shares, strict=True))
     ]
-    return [*_errors(settings), *(mix if len(mix) > 1 else []), *_strategy(point)]
+    return [*_errors(settings), *_strategy(point), *(mix if len(mix) > 1 else [])]
 
 
 def _errors(settings: StudySettings) -> Iterator[Control]:
@@ -113,4 +113,4 @@ def moved(point: Point, values: Mapping[str, Any]) -> Point:
         changes["manager.tracker"] = point.settings.manager.tracker.model_dump(
             exclude_defaults=True
         ) | {"kind": kind}
-    return vary(point, [Choice(point.parameters, changes)])[0]
+    return vary(point, [Choice(point.parameters, changes)])[0] if changes else point

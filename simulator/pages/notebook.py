@@ -5,10 +5,10 @@ from __future__ import annotations
 from dialogsim import charts
 from dialogsim.analysis.optimizing import Optimum
 from dialogsim.analysis.run import Run
-from dialogsim.charts.sweeps import main_metrics, swept_numbers
+from dialogsim.charts.points import main_metrics, swept_numbers
 from dialogsim.charts.traffic import Paths
 from dialogsim.pages import sections, summary
-from dialogsim.pages.blocks import Block, Told, metric_table, point_table, render
+from dialogsim.pages.blocks import Block, Tiles, Told, point_table, render
 from dialogsim.pages.report import Report
 from dialogsim.results.metrics import Result
 from dialogsim.results.transcript import Transcript
@@ -29,7 +29,7 @@ def _blocks(shown: object) -> list[Block]:
         case Result():
             return [
                 *summary.about_result(shown),
-                metric_table(shown),
+                Tiles(shown.metrics),
                 charts.distribution_chart(shown),
             ]
         case Optimum():

@@ -31,6 +31,7 @@ from dialogsim.results.transcript import NamedAct, NamedGoal, Namer, Transcript,
 from dialogsim.study import Study, load
 
 PLAYER = "player"
+MOST_LISTED = 25
 
 
 @dataclass(frozen=True)
@@ -66,15 +67,17 @@ class Situation:
         left = list(zip(said, acts, strict=True))
         return [left.pop([own for own, _ in left].index(each))[1] for each in order]
 
+    def at_hand(self) -> list[int]:
+        """The positions of the choices worth listing: of many, those that bear on this call."""
+        subjects = {None, *(act.subject for act in self.turns[-1].prompt.acts)}
+        subjects.update(*([goal.task, *goal.values, *goal.details] for goal in self.goals))
+        is_few = len(self.choices) <= MOST_LISTED
+        return [at for at, each in enumerate(self.choices) if is_few or each.subject in subjects]
+
     def could_add(self, acts: Sequence[NamedAct]) -> list[bool]:
         """For each choice, whether some answer has both it and these acts."""
-        known = dict(
-            zip(
-                ((each.kind, each.subject) for each in self.choices),
-                intentions_in(self.syntax),
-                strict=True,
-            )
-        )
+        keys = ((each.kind, each.subject) for each in self.choices)
+        known = dict(zip(keys, intentions_in(self.syntax), strict=True))
         said = [known[act.kind, act.subject] for act in acts if (act.kind, act.subject) in known]
         return [
             arrange(self.syntax, [*said, each], whole=False) is not None for each in known.values()

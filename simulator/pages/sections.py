@@ -2,29 +2,22 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterator, Sequence
+import math
+from collections.abc import Iterable, Iterator, Sequence
 from typing import TYPE_CHECKING
 
 from dialogsim import charts
-from dialogsim.analysis.comparisons import Comparison
+from dialogsim.analysis.comparisons import Comparison, Ranking, conditions_of
 from dialogsim.analysis.optimizing import Optimum
 from dialogsim.analysis.run import Run
-from dialogsim.charts.sweeps import at_text, distinct_names, main_metrics, rivals_in, swept_numbers
+from dialogsim.charts.names import at_text, changes_from, distinct_names, in_words
+from dialogsim.charts.points import best_first, central_comparison, main_metrics, swept_numbers
 from dialogsim.charts.traffic import Paths
 from dialogsim.configs.axes import is_strategy
 from dialogsim.engines.choice import choose_engine
-from dialogsim.pages.blocks import (
-    Block,
-    Section,
-    Table,
-    Told,
-    group_table,
-    metric_table,
-    point_table,
-)
-from dialogsim.pages.material import central_comparison
+from dialogsim.pages.blocks import Block, Section, Table, Tiles, Told, group_tables, point_table
 from dialogsim.point import Point
-from dialogsim.results.formats import brief_text, cell, label
+from dialogsim.results.formats import cell, label
 from dialogsim.results.metrics import Result
 from dialogsim.results.transcript import Transcript, transcribe
 
@@ -32,57 +25,77 @@ if TYPE_CHECKING:
     from dialogsim.fitting.comparing import Resemblance
 
 MOST_CURVE_CHARTS = 2
+MOST_CONDITIONS = 50
 CALLS_TO_CHOOSE_FROM = 60
 
+_READING_METRICS = (
+    "A call succeeds if every task is done right. A turn is a prompt and its answer. Efficiency is "
+    "the share of the details given that were needed. A caller is confused if a prompt reads back "
+    "several wrong values, and contained unless handed to an operator. Hang-ups include callers "
+    "who had what they came for. The study sets the bounds for acceptable and satisfied."
+)
 _READING_PATHS = (
     "A line is one turn, and it is thicker the more calls take it. A row names what the service "
     "has just learnt, and ✓ marks what is verified; in brackets, that can be skipped. A success "
     "scores 1 on the ideal path, and 0 on the reference path. A failure, or a call past the trial "
-    "limit, scores -1. A caller who hangs up with every goal met counts as a success."
+    "limit, scores -1. A caller who hangs up with every goal met has not given up."
 )
 
 
 def of_sweep(run: Run) -> Iterator[Section]:
     metrics = main_metrics(run, 5)
-    if run.comparisons:
-        yield Section("Strategies", list(_strategies(run, metrics)))
+    if len(rivals := best_first(run)) > 1:
+        yield Section("Strategies", list(_strategies(run, rivals, metrics)))
+    curve = [point_table(run.curve, metrics)] if run.curve else []
+    if run.regions:
+        yield Section("Operating regions", [charts.region_chart(run), *curve])
+    elif curve:
+        yield Section("The front end's thresholds", curve)
     numbers = swept_numbers(run.results)[:MOST_CURVE_CHARTS]
     if numbers := [name for name in numbers if name == numbers[0] or not is_strategy(name)]:
         yield Section("Sweep", [charts.sweep_chart(run, along) for along in numbers])
-    if run.regions:
-        curve = [point_table(run.curve, metrics)] if run.curve else []
-        yield Section("Operating regions", [charts.region_chart(run), *curve])
-    elif run.curve:
-        yield Section("The front end's thresholds", [point_table(run.curve, metrics)])
-    if len(run.results) > 1:
-        yield Section("Every point", [point_table(run.results, metrics)])
 
 
-def _strategies(run: Run, metrics: list[str]) -> Iterator[Block]:
-    rivals, conditions = rivals_in(run.results)
-    metric, sign = run.study.points[0].aims.objectives[0]
-    rivals = sorted(
-        rivals, key=lambda each: (not each.meets_goals, -sign * (each.metrics[metric].mean or 0))
-    )
+def of_points(run: Run) -> Section:
+    return Section("Every point", [point_table(run.results, main_metrics(run, 5))])
+
+
+def _strategies(run: Run, rivals: list[Result], metrics: list[str]) -> Iterator[Block]:
     named = dict(zip(distinct_names([each.parameters for each in rivals]), rivals, strict=True))
-    yield charts.group_chart(named, metrics[:3], f"Best first{at_text(conditions)}")
+    title = f"Best first{at_text(conditions_of(rivals[0].parameters))}"
+    yield charts.group_chart(named, metrics[:3], title)
     if len(rivals) > 2 or len(run.study.points[0].aims.objectives) > 1:
         yield charts.front_chart(run)
-    comparison = central_comparison(run)
-    ends = run.comparisons[0], comparison, run.comparisons[-1]
-    yield from (_differences(each) for each in run.comparisons if any(each is end for end in ends))
+    if not run.comparisons:
+        return
+    yield _differences(middle := central_comparison(run))
+    if middle.by_user:
+        yield _leaders("type of caller", middle.metric, middle.by_user.items())
+    if len(run.comparisons) > 1:
+        some = run.comparisons[:: math.ceil(len(run.comparisons) / MOST_CONDITIONS)]
+        rankings = [(in_words(each.conditions), each.overall) for each in some]
+        yield _leaders(
+            "some conditions" if len(some) < len(run.comparisons) else "conditions",
+            middle.metric,
+            rankings,
+        )
+
+
+def _leaders(kind: str, metric: str, rankings: Iterable[tuple[str, Ranking]]) -> Table:
     rows = [
         [
             name,
-            brief_text(own.best),
-            brief_text(own.others[0].strategy),
-            cell(comparison.metric, own.others[0].differences[comparison.metric]),
+            in_words(own.best),
+            in_words(changes_from(own.best, own.others[0].strategy)),
+            cell(metric, own.others[0].differences[metric]),
         ]
-        for name, own in comparison.by_user.items()
+        for name, own in rankings
     ]
-    if rows:
-        header = ["type of caller", "best", "runner-up", f"{label(metric)}, runner-up minus best"]
-        yield Table(header, rows, names=3)
+    return Table(
+        [kind, "best", "the runner-up differs by", f"{label(metric)}, runner-up minus best"],
+        rows,
+        names=3,
+    )
 
 
 def _differences(comparison: Comparison) -> Table:
@@ -90,14 +103,15 @@ def _differences(comparison: Comparison) -> Table:
     metrics = list(ranking.others[0].differences)
     rows = [
         [
-            brief_text(other.strategy) + " (fails the goals)" * (not other.meets_goals),
+            in_words(changes_from(ranking.best, other.strategy))
+            + " (fails the goals)" * (not other.meets_goals),
             *(cell(name, other.differences[name]) for name in metrics),
         ]
         for other in ranking.others
     ]
     callers = ", on the same callers" * comparison.same_callers
-    caption = f"Each minus {brief_text(ranking.best)}{at_text(comparison.conditions)}{callers}."
-    return Table(["strategy", *map(label, metrics)], rows, caption)
+    caption = f"Each minus “{in_words(ranking.best)}”{at_text(comparison.conditions)}{callers}."
+    return Table(["what differs", *map(label, metrics)], rows, caption)
 
 
 def of_optimum(optimum: Optimum) -> Section:
@@ -109,13 +123,15 @@ def of_optimum(optimum: Optimum) -> Section:
 
 
 def of_result(result: Result) -> Iterator[Section]:
-    blocks: list[Block] = [metric_table(result), charts.distribution_chart(result)]
+    blocks: list[Block] = [
+        Tiles(result.metrics),
+        _READING_METRICS,
+        charts.distribution_chart(result),
+    ]
     if result.parameters:
-        blocks.insert(0, f"From here on, the report is about {brief_text(result.parameters)}.")
+        blocks.insert(0, f"From here on, the report is about “{in_words(result.parameters)}”.")
     yield Section("Metrics", blocks)
-    metrics = ["success", "turns", "wrong_transactions", "hang_ups"]
-    tables = [group_table(own, metrics, kind) for kind, own in result.breakdowns().items()]
-    if tables:
+    if tables := group_tables(result):
         yield Section("For whom", [charts.group_chart(result), *tables])
     if result.transitions:
         yield Section("Slot transitions", [charts.transition_chart(result)])
@@ -150,23 +166,25 @@ def of_calls(point: Point, result: Result) -> Section:
     def call(index: int) -> Transcript:
         return transcribe(point, index, engine.turns(index))
 
-    def oddness(each: Transcript) -> tuple[float, bool]:
-        is_clean = all(
-            not turn.heard or turn.heard.acts == turn.meant.acts
-            for turn in each.turns
-            if turn.meant
-        )
-        return abs(len(each.turns) - 1 - result.percentiles["turns"][50]), is_clean
-
-    first = map(call, range(min(CALLS_TO_CHOOSE_FROM, result.dialogues)))
-    typical = sorted((each for each in first if each.success), key=oddness)[:1]
-    told = [Told("A typical success", each, point.is_worded) for each in typical]
+    usual, told = result.percentiles["turns"][50], []
+    successes: list[Transcript] = []
+    for each in map(call, range(min(CALLS_TO_CHOOSE_FROM, result.dialogues))):
+        successes += [each] * each.success
+        if each.success and _oddness(each, usual) == (0, False):
+            break
+    if successes:
+        typical = min(successes, key=lambda each: _oddness(each, usual))
+        told.append(Told("A typical success", typical, point.is_worded))
     for cause, indexes in result.failed.items():
-        by_length = sorted(map(call, indexes), key=lambda each: len(each.turns))
-        told.append(
-            Told(f"A failure: {label(cause)}", by_length[len(by_length) // 2], point.is_worded)
-        )
+        middling = sorted(map(call, indexes), key=lambda each: len(each.turns))[len(indexes) // 2]
+        told.append(Told(f"A failure: {label(cause)}", middling, point.is_worded))
     return Section(
         "Calls",
         ["What was meant and not heard is marked in grey, and what was misheard in orange.", *told],
     )
+
+
+def _oddness(call: Transcript, usual_turns: float) -> tuple[float, bool]:
+    """A call of the usual length comes first, and then one with an error to show."""
+    answered = [(turn.meant, turn.heard) for turn in call.turns if turn.meant and turn.heard]
+    return abs(len(answered) - usual_turns), all(one.acts == other.acts for one, other in answered)

@@ -1,46 +1,40 @@
-"""The live page's server. It listens on loopback, and answers only its own page."""
+"""What the live page asks for, and the answers: pieces of HTML, or a file's text."""
 
 from __future__ import annotations
 
 import functools
-import logging
 import secrets
-import socket
 import threading
 from typing import Annotated, Any
 
-import flask
-from pydantic import BaseModel, Field, ValidationError
-from werkzeug.serving import BaseWSGIServer, make_server
+from pydantic import BaseModel, Field
 
+from dialogsim import charts
+from dialogsim.charts.names import in_words
 from dialogsim.configs.schema import MOST_DIALOGUES
 from dialogsim.domains.mistakes import InputError
 from dialogsim.engines.choice import EngineName
 from dialogsim.logs.lines import to_line
-from dialogsim.pages.blocks import render
+from dialogsim.pages.blocks import group_tables, render
 from dialogsim.pages.controls import controls_of, moved
 from dialogsim.pages.games import Game
-from dialogsim.pages.live import View, affordable_calls, step_through
+from dialogsim.pages.live import Sample, affordable_calls
 from dialogsim.pages.playing import Situation, as_log
+from dialogsim.pages.stepping import step_through
 from dialogsim.point import Point
 from dialogsim.results.files import to_study_file
-from dialogsim.results.formats import brief_text
 from dialogsim.results.transcript import NamedAct, Transcript
 from dialogsim.study import Study
 
-LOOPBACK = "127.0.0.1"
 MOST_GAMES = 16
 MOST_VALUES_LISTED = 500
-MOST_REQUEST_BYTES = 2**20
+SETTINGS_KEPT = 4
 
-_HEADERS = {
-    "Content-Security-Policy": (
-        "default-src 'none'; script-src 'self'; connect-src 'self'; img-src data:; "
-        "style-src 'self' 'unsafe-inline'; frame-ancestors 'none'; base-uri 'none'"
-    ),
-    "X-Content-Type-Options": "nosniff",
-    "Cache-Control": "no-store",
-}
+ROUTES = (
+    *("controls", "numbers", "paths", "spread", "settings", "steps"),
+    *("start", "draft", "say", "log"),
+)
+"""The methods of a Page that answer a POST to their name."""
 
 
 class Setting(BaseModel):
@@ -60,41 +54,39 @@ class Asked(BaseModel):
 
 
 class Page:
-    """Each public method answers a POST to its name."""
-
-    ROUTES = (
-        "controls",
-        "numbers",
-        "paths",
-        "spread",
-        "settings",
-        "steps",
-        "start",
-        "draft",
-        "say",
-        "log",
-    )
-
     def __init__(self, study: Study, engine: EngineName, calls: int | None) -> None:
         self.study, self.engine = study, engine
         affordable = affordable_calls(study.points[0], engine)
         self.calls = calls or affordable
         self.games: dict[str, Game] = {}
         self.lock = threading.Lock()
-        self._cached_view = functools.lru_cache(maxsize=8)(self._new_view)
+        # By a setting's JSON.
+        self._points = functools.lru_cache(SETTINGS_KEPT)(self._new_point)
+        self._samples = functools.lru_cache(SETTINGS_KEPT)(self._new_sample)
+
+    def home(self) -> str:
+        points = [in_words(point.parameters) for point in self.study.points]
+        return render("live.html", name=self.study.name, points=points)
 
     def controls(self, asked: Asked) -> str:
         return render("controls.html", controls=controls_of(self._point(asked.now)))
 
     def numbers(self, asked: Asked) -> str:
-        pinned = asked.pinned and self._describe(asked.pinned)
-        return render("numbers.html", view=self._view(asked), pinned=pinned)
+        now, pinned, words = self._sample(asked.now), None, None
+        if asked.pinned:
+            pinned = self._sample(asked.pinned)
+            words = in_words(pinned.point.parameters | asked.pinned.values) or "the study as it is"
+        return render("numbers.html", tiles=now.tiles(pinned), result=now.result, pinned=words)
 
     def paths(self, asked: Asked) -> str:
-        return render("fragment.html", blocks=self._view(asked).paths(), styled=False)
+        chart = charts.path_chart(self._sample(asked.now).paths())
+        return render("fragment.html", blocks=[chart], styled=False)
 
     def spread(self, asked: Asked) -> str:
-        return render("fragment.html", blocks=self._view(asked).spread(), styled=False)
+        now = self._sample(asked.now).result
+        both = asked.pinned and {"now": now, "pinned": self._sample(asked.pinned).result}
+        blocks = [charts.distribution_chart(both or now), *group_tables(now)]
+        return render("fragment.html", blocks=blocks, styled=False)
 
     def settings(self, asked: Asked) -> str:
         return to_study_file(self._point(asked.now).document)
@@ -125,22 +117,20 @@ class Page:
         return to_line(as_log(played))
 
     def _point(self, setting: Setting) -> Point:
+        return self._points(setting.model_dump_json())
+
+    def _new_point(self, key: str) -> Point:
+        setting = Setting.model_validate_json(key)
         if setting.point >= len(self.study.points):
             raise InputError(f"the study has no point {setting.point}; load the page again")
         return moved(self.study.points[setting.point], setting.values)
 
-    def _describe(self, setting: Setting) -> str:
-        parameters = self.study.points[setting.point].parameters if self._point(setting) else {}
-        return brief_text(parameters | setting.values) or "the study as it is"
-
-    def _view(self, asked: Asked) -> View:
+    def _sample(self, setting: Setting) -> Sample:
         with self.lock:
-            return self._cached_view(asked.model_dump_json(include={"now", "pinned"}))
+            return self._samples(setting.model_dump_json())
 
-    def _new_view(self, key: str) -> View:
-        asked = Asked.model_validate_json(key)
-        points = [self._point(each) for each in (asked.now, asked.pinned) if each]
-        return View(points, self.calls, self.engine)
+    def _new_sample(self, key: str) -> Sample:
+        return Sample(self._points(key), self.calls, self.engine)
 
     def _game(self, key: str) -> Game:
         if (game := self.games.get(key)) is None or game.now is None:
@@ -156,55 +146,4 @@ class Page:
         is_open = isinstance(game.now, Situation)
         return render(
             "game.html", key=key, now=game.now, is_open=is_open, draft=draft, values=values
-        )
-
-
-def new_app(page: Page) -> flask.Flask:
-    app = flask.Flask("dialogsim.pages")
-    # Another name for this address is how a foreign site would read the page.
-    app.config.update(TRUSTED_HOSTS=[LOOPBACK, "localhost"], MAX_CONTENT_LENGTH=MOST_REQUEST_BYTES)
-
-    @app.before_request
-    def refuse_other_origins() -> None:
-        own = flask.request.host_url.removesuffix("/")
-        if flask.request.headers.get("Origin", own) != own:
-            flask.abort(403)
-
-    @app.after_request
-    def confine(response: flask.Response) -> flask.Response:
-        response.headers.update(_HEADERS)
-        return response
-
-    @app.errorhandler(InputError)
-    def explain(error: InputError) -> flask.Response:
-        return flask.Response("\n".join(error.mistakes), 422, mimetype="text/plain")
-
-    @app.get("/")
-    def home() -> str:
-        points = [brief_text(point.parameters) for point in page.study.points]
-        return render("live.html", name=page.study.name, points=points)
-
-    @app.post(f"/<any({', '.join(Page.ROUTES)}):name>")
-    def answer(name: str) -> flask.Response:
-        try:
-            asked = Asked.model_validate(flask.request.get_json())
-        except ValidationError as error:
-            first = error.errors()[0]
-            raise InputError(f"{'.'.join(map(str, first['loc']))}: {first['msg']}") from None
-        return flask.Response(getattr(page, name)(asked), mimetype="text/plain")
-
-    return app
-
-
-def open_server(study: Study, port: int, engine: EngineName, calls: int | None) -> BaseWSGIServer:
-    """Bound, but not yet serving. Port 0 is any free one."""
-    try:
-        listener = socket.create_server((LOOPBACK, port))
-    except (OSError, OverflowError) as error:
-        raise InputError(f"port {port}: cannot be listened on ({error}); choose another") from None
-    logging.getLogger("werkzeug").setLevel(logging.ERROR)
-    with listener:
-        app = new_app(Page(study, engine, calls))
-        return make_server(
-            LOOPBACK, listener.getsockname()[1], app, threaded=True, fd=listener.fileno()
         )

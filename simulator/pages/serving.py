@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 import threading
-from types import TracebackType
+import webbrowser
 
 from dialogsim.api import Overrides
 from dialogsim.configs.sources import Source
@@ -19,12 +19,20 @@ class LivePage:
 
     def __init__(self, study: Study, port: int, engine: EngineName, dialogues: int | None) -> None:
         require("flask", "serve")
-        from dialogsim.pages.server import LOOPBACK, open_server
+        from dialogsim.pages.hosting import LOOPBACK, Host, listen, server_for
+        from dialogsim.pages.server import Page
 
-        self._server = open_server(study, port, engine, dialogues)
-        self.url = f"http://{LOOPBACK}:{self._server.port}/"
+        with listen(port) as listener:  # first, since compiling the engine takes a while
+            self._host = Host(Page(study, engine, dialogues))
+            self._server = server_for(self._host, listener)
+        self._origin = f"http://{LOOPBACK}:{self._server.port}"
+        self.url = self._origin + self._host.home
+        """Whoever has it can use the page."""
         self._thread = threading.Thread(target=self._server.serve_forever, args=(0.1,), daemon=True)
         self._thread.start()
+
+    def open_in_browser(self) -> None:
+        webbrowser.open(self._origin + self._host.new_entrance())
 
     def wait(self) -> None:
         while self._thread.is_alive():
@@ -32,11 +40,12 @@ class LivePage:
 
     def close(self) -> None:
         self._server.shutdown()
+        self._thread.join()  # it frees the port
 
     def __enter__(self) -> LivePage:
         return self
 
-    def __exit__(self, *raised: type[BaseException] | BaseException | TracebackType | None) -> None:
+    def __exit__(self, *raised: object) -> None:
         self.close()
 
     def __repr__(self) -> str:

@@ -6,15 +6,18 @@ from collections import Counter
 from collections.abc import Iterator, Mapping
 from typing import TYPE_CHECKING, Any
 
-from dialogsim.analysis.comparisons import Comparison
+from scipy.special import chdtrc
+
+from dialogsim.analysis.comparisons import Comparison, conditions_of, strategy_of
 from dialogsim.analysis.optimizing import Optimum
 from dialogsim.analysis.run import Run
-from dialogsim.charts.style import percent
-from dialogsim.charts.sweeps import at_text
+from dialogsim.charts.groups import worst_first
+from dialogsim.charts.names import LONGEST, at_text, changes_from, in_words
+from dialogsim.charts.points import central_comparison
+from dialogsim.charts.style import percent, short
 from dialogsim.charts.traffic import Outcome, Paths
-from dialogsim.pages.material import central_comparison
 from dialogsim.results.estimates import Difference
-from dialogsim.results.formats import brief_text, cell, is_rate, label, shown
+from dialogsim.results.formats import cell, is_rate, label, shown
 from dialogsim.results.metrics import Group, Result
 
 if TYPE_CHECKING:
@@ -23,10 +26,11 @@ if TYPE_CHECKING:
     from dialogsim.fitting.comparing import Resemblance
 
 MOST_OF_A_KIND = 4
+BY_CHANCE = 0.01  # groups that are alike seem to differ this often
 
 _FAILURES = {
     Outcome.GOAL_NOT_MET: "end with a wrong or unmet goal",
-    Outcome.HANG_UP: "hang up",
+    Outcome.HANG_UP: "are given up by the caller",
     Outcome.BROKEN_OFF: "are handed over or cut off",
 }
 
@@ -36,7 +40,7 @@ def about_run(run: Run) -> Iterator[str]:
         yield from _winners(run.comparisons, central_comparison(run))
     elif len(run.results) > 1:
         low, high = (
-            f"{percent(_success(each))} at {brief_text(each.parameters)}"
+            f"{percent(_success(each))} ({in_words(each.parameters)})"
             for each in (min(run.results, key=_success), max(run.results, key=_success))
         )
         yield f"Over {len(run.results):,} points, success runs from {high} down to {low}."
@@ -44,7 +48,7 @@ def about_run(run: Run) -> Iterator[str]:
     for each in run.thresholds[:MOST_OF_A_KIND]:
         inside = ", ".join(map(shown, each.inside))
         where = f"at the thresholds {inside}" if inside else "at none of its thresholds"
-        yield f"The front end meets “{each.goal}” {where}{at_text(each.fixed)}."
+        yield f"The front end meets {_quoted(each.goal)} {where}{at_text(each.fixed)}."
     if run.regressions == []:
         yield "Nothing is significantly worse than the baseline."
     for worse in (run.regressions or [])[:MOST_OF_A_KIND]:
@@ -58,17 +62,17 @@ def _goals(results: list[Result]) -> Iterator[str]:
         verdicts = [result.goals[goal] for result in results]
         held = sum(verdict.holds for verdict in verdicts)
         if len(verdicts) > 1:
-            yield f"The goal “{goal}” holds at {held:,} of {len(verdicts):,} points."
+            yield f"The goal {_quoted(goal)} holds at {held:,} of {len(verdicts):,} points."
         else:
             doubt = "" if verdicts[0].settled else ", though within noise"
-            yield f"The goal “{goal}” is {'met' if held else 'not met'}{doubt}."
+            yield f"The goal {_quoted(goal)} is {'met' if held else 'not met'}{doubt}."
 
 
 def _winners(comparisons: list[Comparison], middle: Comparison) -> Iterator[str]:
     metric, ranking = middle.metric, middle.overall
     best, second = _named(ranking.best), ranking.others[0]
-    rival, gap = _named(second.strategy), second.differences[metric]
-    aim = f"{label(metric)}{at_text(middle.conditions)}"
+    rival, gap = _named(second.strategy, ranking.best), second.differences[metric]
+    aim = f"{short(label(metric), LONGEST)}{at_text(middle.conditions)}"
     if ranking.meets_goals and not second.meets_goals:
         yield f"{best} wins{at_text(middle.conditions)}: no other strategy meets the goals."
     elif gap.settled:
@@ -76,26 +80,29 @@ def _winners(comparisons: list[Comparison], middle: Comparison) -> Iterator[str]
     else:
         calls = gap.dialogues_needed
         remedy = f" About {float(f'{calls:.2g}'):,.0f} calls would settle it." if calls else ""
-        yield f"There is no clear winner on {aim}: {rival} is within noise of {best}.{remedy}"
+        yield f"There is no clear winner on {aim}: {best} is within noise of {rival}.{remedy}"
     if not ranking.meets_goals:
         yield "No strategy meets the goals there."
     if metric != "turns" and (turns := second.differences["turns"]).settled:
         length = "shorter" if turns.mean > 0 else "longer"
-        yield f"Calls with {best} are {abs(turns.mean):.2f} turns {length} than with {rival}."
+        yield f"The leader's calls are {abs(turns.mean):.2f} turns {length} than the runner-up's."
     for name in middle.dissenters[:MOST_OF_A_KIND]:
         own = middle.by_user[name]
         lead = next(each for each in own.others if each.strategy == ranking.best)
         gain = _lead(metric, lead.differences[metric])
-        yield f"Callers of type {name} do better with {_named(own.best)}, by {gain}."
+        other = _named(own.best, ranking.best)
+        yield f"Callers of type {_quoted(name)} do better with {other}, by {gain}."
     if middle.by_user and not middle.dissenters:
-        yield f"No type of caller does clearly better with another strategy than {best}."
+        yield "No type of caller does clearly better with another strategy."
     if len(comparisons) > 1:
-        wins = Counter(_named(each.overall.best) for each in comparisons)
-        leads = ", ".join(
-            f"{name} in {count:,}" for name, count in wins.most_common(MOST_OF_A_KIND)
+        losses = Counter(
+            _named(each.overall.best, ranking.best)
+            for each in comparisons
+            if each.overall.best != ranking.best
         )
-        leads = f"{best} in all" if len(wins) == 1 else leads
-        yield f"The lead goes to {leads} of the {len(comparisons):,} conditions."
+        wins = len(comparisons) - losses.total()
+        others = "".join(f", and {name} in {count:,}" for name, count in losses.most_common(1))
+        yield f"The leader is ahead in {wins:,} of the {len(comparisons):,} conditions{others}."
 
 
 def _lead(metric: str, gap: Difference) -> str:
@@ -122,8 +129,12 @@ def about_optimum(optimum: Optimum) -> Iterator[str]:
     yield from _goals([best])
 
 
-def about_result(result: Result) -> Iterator[str]:
-    opening = f"With {_named(result.parameters)}, " if result.parameters else ""
+def about_result(result: Result, is_introduced: bool = False) -> Iterator[str]:
+    """`is_introduced` if an earlier sentence has named it as the best."""
+    strategy, conditions = strategy_of(result.parameters), conditions_of(result.parameters)
+    whose = f"with {_named(strategy)}" * bool(strategy) + at_text(conditions)
+    whose = "with the leader" if is_introduced else whose.strip()
+    opening = f"{whose[0].upper()}{whose[1:]}, " if whose else ""
     seconds = result.metrics.get("call_time")
     time = f" and {seconds.mean:.0f} seconds" if seconds else ""
     yield (
@@ -131,31 +142,45 @@ def about_result(result: Result) -> Iterator[str]:
         f"takes {result.metrics['turns'].mean:.1f} turns{time} on average."
     )
     if wrong := result.metrics["wrong_transactions"].mean:
-        yield f"One call in {1 / wrong:,.0f} has a wrong transaction."
+        yield f"{_some_calls(wrong, 'has', 'have')} a wrong transaction."
     for kind, groups in result.breakdowns().items():
-        ranked = sorted((_success(each), name) for name, each in groups.items() if each.dialogues)
-        if len(ranked) > 1:
-            (low, worst), (high, best) = ranked[0], ranked[-1]
-            ends = groups[worst].metrics["success"].high, groups[best].metrics["success"].low
-            if (ends[0] or 0) < (ends[1] or 0):
-                yield (
-                    f"The {kind} that fares worst is {worst}, with {percent(low)} success against "
-                    f"{percent(high)} for {best}."
-                )
+        ranked = worst_first(groups)
+        if _differ(list(ranked.values())):
+            (worst, low), *_, (best, high) = ranked.items()
+            yield (
+                f"The {kind} that fares worst is {_quoted(worst)}, with {percent(_success(low))} "
+                f"success against {percent(_success(high))} for {_quoted(best)}."
+            )
+
+
+def _differ(groups: list[Group]) -> bool:
+    """In success, by Pearson's test: among many groups, the two extremes differ by chance alone."""
+    calls = sum(group.dialogues for group in groups)
+    pooled = sum(_success(group) * group.dialogues for group in groups) / calls
+    if len(groups) < 2 or not 0 < pooled < 1:
+        return False
+    squares = sum(group.dialogues * (_success(group) - pooled) ** 2 for group in groups)
+    return bool(chdtrc(len(groups) - 1, squares / (pooled * (1 - pooled))) < BY_CHANCE)
+
+
+def _some_calls(share: float, singular: str, plural: str) -> str:
+    if share > 0.1:
+        return f"{percent(share)} of the calls {plural}"
+    return f"One call in {float(f'{1 / share:.2g}'):,.0f} {singular}"
 
 
 def about_failures(paths: Paths, calls: str = "calls") -> Iterator[str]:
-    causes = sorted(
-        ((paths.outcomes[end], words) for end, words in _FAILURES.items()), reverse=True
-    )
-    if not (failed := sum(count for count, _ in causes)):
-        return
-    ways = ", ".join(f"{percent(count / failed)} {words}" for count, words in causes if count)
-    yield f"Of the {calls} that fail, {ways}."
-    lost = paths.drop_outs()
-    for state, count in lost.most_common(1):
-        share = percent(count / lost.total())
-        yield f"Callers drop out most at “{state}”, which has {share} of the drop-outs."
+    causes = Counter({words: paths.outcomes[end] for end, words in _FAILURES.items()})
+    ways = [
+        f"{percent(count / causes.total())} {words}" for words, count in (+causes).most_common()
+    ]
+    if len(ways) == 1:
+        yield f"All the {calls} that fail {causes.most_common()[0][0]}."
+    elif ways:
+        yield f"Of the {calls} that fail, {', '.join(ways[:-1])}, and {ways[-1]}."
+    for state, count in paths.drop_outs().most_common(1):
+        some = _some_calls(count / paths.calls, "drops", "drop")
+        yield f"{some} out at {_quoted(state)}, the prompt that loses most."
 
 
 def about_logs(paths: Paths, unjudged: int) -> Iterator[str]:
@@ -192,5 +217,11 @@ def _success(group: Group) -> float:
     return group.metrics["success"].mean or 0.0
 
 
-def _named(parameters: Mapping[str, Any]) -> str:
-    return f"“{brief_text(parameters)}”"
+def _named(strategy: Mapping[str, Any], beside: Mapping[str, Any] | None = None) -> str:
+    """Beside one that has been named, only what differs."""
+    own = changes_from(beside, strategy) if beside else strategy
+    return f"“{in_words(own)}”" if own == strategy else f"the variation “{in_words(own)}”"
+
+
+def _quoted(name: str) -> str:
+    return f"“{short(name, LONGEST)}”"

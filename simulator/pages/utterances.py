@@ -20,25 +20,27 @@ def intentions_in(syntax: Syntax) -> list[Intention]:
     )
 
 
+@functools.lru_cache(maxsize=4096)
+def _within(point: ChoicePoint) -> frozenset[Intention]:
+    further = (_within(each) for option in point.every_option() for each in option.then)
+    return frozenset(option.intention() for option in point.options).union(*further)
+
+
 def arrange(syntax: Syntax, said: Sequence[Intention], whole: bool = True) -> Said | None:
     """The intentions in an order in which a walk through the syntax says them, if one does.
 
     Unless `whole`, the walk may say others too, which tells whether they can be part of one.
     """
-
-    @functools.cache
-    def within(point: ChoicePoint) -> frozenset[Intention]:
-        further = (within(each) for option in point.every_option() for each in option.then)
-        return frozenset(option.intention() for option in point.options).union(*further)
-
     waiting: list[tuple[Agenda, Said, Said]] = [(tuple(syntax.points), tuple(said), ())]
     seen = set()
     while waiting:
         agenda, left, order = waiting.pop()
+        if not whole:  # the other choice points may then say what they like
+            agenda = tuple(point for point in agenda if not _within(point).isdisjoint(left))
         if not left and not (agenda and whole):
             return order
         if (agenda, left) in seen or not all(
-            any(each in within(at) for at in agenda) for each in left
+            any(each in _within(at) for at in agenda) for each in left
         ):
             continue
         seen.add((agenda, left))

@@ -16,7 +16,7 @@ async function ask(name, more = {}) {
     throw new Error("The server does not answer. Start `dialogsim serve` again.");
   });
   if (response.ok) return response.text();
-  throw new Error(response.status === 422 ? await response.text() : response.statusText);
+  throw new Error([404, 422].includes(response.status) ? await response.text() : response.statusText);
 }
 
 async function fill(id, name = id, more = {}) {

@@ -133,3 +133,15 @@ def test_trackers_with_their_intervals():
     interval, mean = (list(line.get_xdata()) for line in chart.axes[0].lines[:2])
     assert interval == [joint.accuracy - joint.margin, joint.accuracy + joint.margin]
     assert mean == [joint.accuracy]
+
+
+def test_long_and_wide_names_leave_room_for_the_data():
+    names = ["W" * 200 + "1", "W" * 99 + "2" + "W" * 100 + "1", "Ж" * 90 + " $\\frac$"]
+    study = {"variants": {name: {} for name in names}, "goals": {names[0]: "success > 0.9"}}
+    run = dialogsim.run("train", study | {"sweep": {"channel.lost": [0, 0.2]}}, dialogues=50)
+    curves = charts.sweep_chart(run, metrics=["turns"])
+    assert len(curves.axes[0].lines) == 3
+    named = dict(zip(names, run.results, strict=False))
+    for chart in (curves, charts.region_chart(run), charts.group_chart(named)):
+        assert_readable(chart)
+        assert chart.axes[0].get_position().width > 0.15

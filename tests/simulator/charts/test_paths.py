@@ -44,7 +44,7 @@ def test_a_rejection_turns_down_and_an_error_stays_level():
     steps = route(
         CITY, "confirm(city=Oslo)|no", "ask(city)|mumble", closing="ask(city)", success=False
     )
-    assert steps == ["city", "start REJECTED", "start", "hang-up"]
+    assert steps == ["city", "start REJECTED", "start", "caller gave up"]
 
 
 def test_a_verification_that_never_comes_was_skipped():
@@ -167,7 +167,12 @@ def test_rows_grow_with_the_slots_and_not_with_their_combinations(count):
 def test_a_call_longer_than_the_chart_still_counts():
     endless = {"domain": slots(1), "channel": {"lost": 1}, "turn_limit": 150}
     paths = dialogsim.paths(endless, dialogues=3)
-    assert (paths.outcomes[Outcome.BROKEN_OFF], paths.score.mean) == (3, -1)
+    assert (paths.outcomes[Outcome.BROKEN_OFF], paths.score.mean, paths.turns) == (3, -1, 150)
+    assert (paths.steps.turn.max(), paths.steps.target.min(), paths.drop_outs()["book"]) == (
+        100,
+        2**24,
+        3,
+    )
 
 
 def test_real_calls_are_drawn_with_their_barge_ins(public_data):
@@ -188,3 +193,14 @@ def test_a_row_tells_what_is_verified_from_what_is_only_given():
     first, second = paths.tasks[0].slots
     labels = {row.label for row in rows_of(paths)}
     assert {f"✓ {first}, {second} given", f"✓ {second}, {first} given"} <= labels
+
+
+def test_tasks_that_are_too_many_share_one_ladder():
+    slots = {f"{task}{unit}": ["x", "y"] for task in range(20) for unit in "ab"}
+    tasks = {f"t{task}": {"slots": [f"{task}a", f"{task}b"]} for task in range(20)}
+    tasks["t7"]["frequency"] = 20
+    study = {"domain": {"slots": slots, "tasks": tasks}, "manager": {"script": list(slots)}}
+    rows = rows_of(dialogsim.paths(study, dialogues=1000))
+    own, shared = ([row.label for row in rows if len(row.tasks) == size] for size in (1, 19))
+    assert own == ["chosen", "7a", "✓ 7a", "7b", "done"]
+    assert shared == ["chosen", "1 given", "1 given, 1 ✓", "2 given, 1 ✓", "done"]

@@ -1,10 +1,14 @@
+import contextlib
+import io
 import itertools
 
 import pytest
+from hypothesis import given
+from hypothesis import strategies as st
 
 import dialogsim
 from dialogsim import NamedAct
-from dialogsim.cli.calling import read_answer
+from dialogsim.cli.calling import Console, read_answer
 from dialogsim.domains.acts import Kind
 from dialogsim.pages.utterances import arrange, intentions_in
 from support.helpers import BUY_TEA, SHOP, command, slots
@@ -91,20 +95,48 @@ def test_a_manager_of_your_own_can_be_called():
     assert dialogsim.play(study, typing("mumble", "a")).success
 
 
+WORDS = [
+    "buy",
+    "item",
+    "count",
+    "also(track)",
+    "inform(",
+    ")",
+    "=",
+    '"',
+    "\\",
+    " ",
+    ",",
+    "2",
+    "tea",
+]
+SHOP_STUDY = dialogsim.load(SHOPPING)
+
+
+@given(st.lists(st.sampled_from(WORDS) | st.text(max_size=3)).map("".join))
+def test_any_line_is_said_or_explained(line):
+    with contextlib.suppress(dialogsim.InputError):
+        first = dialogsim.play(SHOP_STUDY, typing(line, "hang_up"), noise=False, index=0).turns[0]
+        assert first.meant.acts
+
+
+def test_of_many_choices_those_for_the_goal_are_listed(monkeypatch, capsys):
+    names = [f"s{number}" for number in range(30)]
+    domain = {
+        "slots": {name: ["x"] for name in names},
+        "tasks": {f"t{name}": {"slots": [name]} for name in names},
+    }
+    monkeypatch.setattr("sys.stdin", io.StringIO("\ufeff?\n"))
+    dialogsim.play({"domain": domain, "scenarios": [{"tasks": ["ts7"]}]}, Console().answer)
+    few, every = capsys.readouterr().out.split("lists 58 more")
+    assert ("task(ts7)" in few, 'inform(s7="x")' in few, "s8" in few) == (True, True, False)
+    assert "inform(s8)" in every
+
+
 def test_the_terminal_saves_logs_that_can_be_read_together(here):
     for name, typed in (("one", "nonsense\n" + "\n" * 20), ("two", "3\n")):
-        finished = command(
-            "play",
-            "banking",
-            "--call",
-            30,
-            "--no-noise",
-            "--out",
-            f"logs/{name}.jsonl",
-            input=typed,
-        )
+        line = f"play banking --call 30 --no-noise --out logs/{name}.jsonl"
+        finished = command(*line.split(), input=typed)
         assert "You want transfer(amount=927, from=deposit, to=savings)" in finished.stdout
-    assert [(call.success, call.ending) for call in dialogsim.read_logs("logs")] == [
-        (True, "completed"),
-        (False, "hung_up"),
-    ]
+    ends = [(call.success, call.ending) for call in dialogsim.read_logs("logs")]
+    assert ends == [(True, "completed"), (False, "hung_up")]

@@ -8,6 +8,7 @@ from pathlib import Path
 import pytest
 
 import dialogsim
+from dialogsim.pages import composing, summary
 from support.helpers import command, slots, write
 
 USERS = [{"name": "patient", "share": 0.8}, {"name": "hasty", "patience": 1}]
@@ -35,15 +36,34 @@ def test_it_opens_with_who_wins_by_how_much_for_whom_and_where_calls_fail():
     )
     assert float(lead[1]) == pytest.approx(20, abs=2)
     rest = " ".join(findings[1:])
-    gain = re.search(r"type hasty do better with “trust”, by ([\d.]+) points", rest)
+    gain = re.search(r"type “hasty” do better with “trust”, by ([\d.]+) points", rest)
     assert float(gain[1]) == pytest.approx(60, abs=3)
-    assert "100% hang up" in rest
-    assert "drop out most at “confirm_book”" in rest
+    assert "All the calls that fail are given up by the caller" in rest
+    assert "of the calls drop out at “confirm_book”" in rest
 
 
 def test_a_difference_within_noise_is_no_win():
     twins = {"variants": {"one": {}, "other": {}}, "dialogues": 100}
     assert dialogsim.report("train", twins).findings[0].startswith("There is no clear winner")
+
+
+def test_strategies_are_named_in_words_and_a_rival_by_what_differs():
+    sweep = {"manager.ask": [1, "all"], "manager.confirm": [2, "none"], "channel.lost": [0.1]}
+    run = dialogsim.run("train", {"sweep": sweep, "minimize": "turns"}, dialogues=500)
+    assert re.fullmatch(
+        "“ask all at once, never confirm” wins on turns at 10% slots lost, by .* "
+        "over the variation “(ask 1|confirm 2) at a time”.",
+        next(summary.about_run(run)),
+    )
+
+
+def test_groups_that_are_alike_have_no_worst():
+    """Of fifty, the two extremes' intervals are apart by chance."""
+    users = [{"name": f"type {number}"} for number in range(50)]
+    [result] = dialogsim.run("train", {"users": users}, dialogues=50_000).results
+    success = [group.metrics["success"] for group in result.by_user.values()]
+    assert min(each.high for each in success) < max(each.low for each in success)
+    assert "worst" not in " ".join(summary.about_result(result))
 
 
 def test_points_need_not_have_the_same_metrics():
@@ -69,16 +89,20 @@ def test_folders_of_an_earlier_release_of_a_search_and_of_a_population(here):
     assert "Paths" in titles(earlier)
     search = {"search": {"manager.ask": [1, "all"]}, "minimize": ["turns"], "dialogues": 300}
     dialogsim.optimize("train", search).save("best")
-    assert "the best for turns is “ask=all”" in dialogsim.report("best").findings[0]
+    assert "the best for turns is “ask all at once”" in dialogsim.report("best").findings[0]
     command("population", "train", "--set", "population={callers: 20, days: 3}", "--out", "days")
     assert titles(dialogsim.report("days")) == ["Retention"]
 
 
-def test_calls_are_not_replayed_from_a_study_that_was_edited(here):
-    dialogsim.run("train", dialogues=300, out="saved")
+@pytest.mark.parametrize("followed", [300, 100])
+def test_calls_are_not_replayed_from_a_study_that_was_edited(here, monkeypatch, followed):
+    """Every call succeeds before and after, and only some may be followed."""
+    monkeypatch.setattr(composing, "MOST_FOLLOWED", followed)
+    dialogsim.run({"domain": slots(2), "channel": {"lost": 0.1}}, dialogues=300, out="saved")
+    assert "Paths" in titles(dialogsim.report("saved"))
     study = Path("saved/study.yaml")
     study.write_text(study.read_text().replace("lost: 0.1", "lost: 0.6"))
-    assert "no longer gives these results" in dialogsim.report("saved").to_html()
+    assert "no longer gives these results" in dialogsim.report("saved").sections[-1].blocks[0]
 
 
 def test_saved_code_runs_only_with_trust(here):
