@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import itertools
 import json
+import logging
 from collections.abc import Iterable
 from importlib.metadata import version
 from pathlib import Path
@@ -13,6 +14,7 @@ import pydantic_core
 
 from dialogsim.configs.code import file_of
 from dialogsim.domains.mistakes import spelling
+from dialogsim.domains.reading import MOST_BYTES, MOST_ITEMS
 from dialogsim.domains.settings import FORMAT
 from dialogsim.domains.writing import to_yaml
 
@@ -25,7 +27,19 @@ def stamped(study: str) -> dict[str, Any]:
 
 
 def to_study_file(document: dict[str, Any]) -> str:
-    return to_yaml({"format": FORMAT} | _anchored(document, False))
+    text = to_yaml({"format": FORMAT} | _anchored(document, False))
+    if len(text.encode()) > MOST_BYTES or _items_in(document) >= MOST_ITEMS:
+        logging.getLogger("dialogsim").warning(
+            "With its domain and tables in it, the saved study is too large to be opened again; "
+            "keep the original files."
+        )
+    return text
+
+
+def _items_in(node: Any) -> int:
+    if isinstance(node, dict):
+        return len(node) + _items_in([*node.values()])
+    return 1 + sum(map(_items_in, node)) if isinstance(node, list) else 1
 
 
 def _anchored(node: Any, is_code: bool) -> Any:

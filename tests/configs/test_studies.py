@@ -205,3 +205,20 @@ def test_a_saved_study_holds_the_domains_that_it_varies():
     run = dialogsim.run("inner/s.yaml", out="out")
     Path("inner/domain.yaml").unlink()
     assert dialogsim.run("out").results == run.results
+
+
+def test_an_unnamed_study_yaml_has_its_folders_name():
+    Path("ferry").mkdir()
+    assert dialogsim.load(write("ferry/study.yaml", "domain: train")).name == "ferry"
+
+
+@pytest.mark.parametrize(
+    ("sweep", "overrides"),
+    [
+        ({"channel": [{"deleted": 0.1}]}, {"channel.lost": 0.2}),
+        ({"channel.lost": [0, 0.2], "channel": [{"deleted": 0.1}]}, {}),
+    ],
+)
+def test_a_sweep_never_silently_undoes_a_setting(sweep, overrides):
+    [mistake] = dialogsim.validate({"domain": "train", "sweep": sweep}, overrides)
+    assert "would undo channel.lost" in mistake

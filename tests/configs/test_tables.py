@@ -144,3 +144,33 @@ def test_a_database_is_found_beside_the_file_that_names_it_and_saved_with_the_st
     Path("own/venues.csv").unlink()
     assert dialogsim.load("out").document["domain"]["database"] == ENTRIES
     assert dialogsim.run("out").results == run.results
+
+
+def test_a_total_under_a_database_is_no_entry():
+    with pytest.raises(dialogsim.InputError, match=r"a\.csv:4: looks like a total"):
+        read_database(saved("a.csv", VENUES + "Total,,123\n"))
+    assert len(read_database(saved("a.csv", VENUES + "Total,diesel,123\n"))) == 3
+
+
+ONE_WAY, OTHER_WAY = "caf\xe9", "cafe\u0301"
+
+
+def test_an_accent_stored_in_two_ways_makes_one_value():
+    search = {
+        "slots": {"food": [ONE_WAY]},
+        "database": [{"name": "Nila", "food": OTHER_WAY}],
+        "tasks": {"find": {"kind": "search", "slots": "food"}},
+    }
+    values = dialogsim.load(search).points[0].domain.slots["food"].values
+    assert values.listed == (ONE_WAY, "dontcare")
+    matrix = saved("m.csv", f",{OTHER_WAY},bar\n{ONE_WAY},3,1\n")
+    assert read_matrix(matrix) == {ONE_WAY: {"bar": "0.25"}}
+    trip = {
+        "slots": {"from": [ONE_WAY], "to": [OTHER_WAY, "bar"]},
+        "tasks": {"go": {"slots": ["from", "to"], "constraints": "from != to"}},
+    }
+    assert {dialogsim.replay(trip, at).goals[0].values["to"] for at in range(9)} == {"bar"}
+    twice = dialogsim.validate(trip, {"domain.slots.from": [ONE_WAY, OTHER_WAY]})
+    assert "listed 2 times" in twice[0]
+    [misnamed] = dialogsim.validate({"slots": {ONE_WAY: [1]}, "tasks": {"a": {"slots": OTHER_WAY}}})
+    assert "accents stored in another way" in misnamed

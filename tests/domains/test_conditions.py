@@ -51,6 +51,8 @@ def parse(text):
         ("a / (b - 1) > 0", {"a": "1", "b": "1"}, False),
         ("a < 9 or a == b", {}, False),
         ("from != to", {}, True),
+        ("a / 200 == 2.5%", {"a": "5"}, True),
+        ("NOT a > 1 AND (b > 1) == true", {"a": "1", "b": "2"}, True),
     ],
 )
 def test_worked_examples(text, values, holds):

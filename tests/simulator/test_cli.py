@@ -8,6 +8,7 @@ from pathlib import Path
 
 import pytest
 
+from dialogsim.cli.app import main
 from support.helpers import command, write
 
 pytestmark = pytest.mark.usefixtures("here")
@@ -48,13 +49,15 @@ def test_json_is_alone_on_standard_output():
         ("import sgd missing.json --out x", "missing.json: cannot be read"),
     ],
 )
-def test_bad_input_exits_with_2_and_changes_nothing(arguments, message):
+def test_bad_input_exits_with_2_and_changes_nothing(arguments, message, monkeypatch, capsys):
     Path("taken").mkdir()
     write("taken/study.yaml", "mine")
-    printed = command(*arguments.split())
-    assert (printed.returncode, printed.stdout) == (2, "")
-    assert message in printed.stderr
-    assert "Traceback" not in printed.stderr
+    monkeypatch.setattr(sys, "argv", ["dialogsim", *arguments.split()])
+    with pytest.raises(SystemExit, match="2"):
+        main()
+    printed = capsys.readouterr()
+    assert message in printed.err
+    assert not printed.out
     assert [path.read_text() for path in Path("taken").iterdir()] == ["mine"]
 
 
@@ -64,6 +67,26 @@ def test_users_text_stays_text_in_the_terminal():
         "run", "s.yaml", "--dialogues", 50, env=os.environ | {"PYTHONIOENCODING": "ascii"}
     )
     assert r"[red]\x1b[2J\u53f0" in printed.stdout
+
+
+def test_a_closed_pipe_stops_neither_the_saving_nor_the_verdict():
+    reader, writer = os.pipe()
+    os.close(reader)
+    arguments = ["run", "train", "--dialogues", "9", "--set", "goals=turns<1", "--out", "out"]
+    line = [sys.executable, "-m", "dialogsim", *arguments]
+    finished = subprocess.run(line, stdout=writer, stderr=subprocess.PIPE, text=True, check=False)
+    os.close(writer)
+    assert finished.returncode == 1
+    assert finished.stderr.splitlines()[-1] == f"Wrote {Path('out/study.yaml')}"
+
+
+@pytest.mark.skipif(sys.platform != "linux", reason="needs /dev/full")
+def test_output_that_is_lost_is_an_error():
+    line = [sys.executable, "-m", "dialogsim", "--version"]
+    with Path("/dev/full").open("w") as full:
+        finished = subprocess.run(line, stdout=full, stderr=subprocess.PIPE, text=True, check=False)
+    assert finished.returncode == 2
+    assert finished.stderr == "standard output cannot be written to: No space left on device\n"
 
 
 def test_help_imports_nothing_heavy():

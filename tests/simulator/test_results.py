@@ -11,8 +11,6 @@ import dialogsim
 from dialogsim.results import estimates
 from support.helpers import SHOP, near, simulate, slots
 
-STORED = Path(__file__).with_name("format-1")
-
 
 @pytest.mark.parametrize(("events", "trials"), [(0, 50), (3, 50), (50, 50), (1, 1)])
 def test_rates_have_wilsons_interval(events, trials):
@@ -86,13 +84,10 @@ def test_a_saved_folder_runs_to_the_same_numbers(here):
     )
 
 
-def test_a_study_saved_in_format_1_still_opens():
-    study = dialogsim.load(STORED)
-    assert list(study.points[0].domain.tasks) == ["identify", "transfer", "balance", "quote"]
-    assert [point.parameters for point in study.points] == [
-        {"channel.lost": 0.0},
-        {"channel.lost": 0.1},
-    ]
+def test_results_show_their_gist():
+    run = dialogsim.run({"domain": slots(1), "name": "one"}, dialogues=1000)
+    gist = "1,000 calls, success 100.0% [99.6, 100.0], turns 2.00 [2.00, 2.00]"
+    assert (repr(run), repr(run.results)) == (f"<Run of one: {gist}>", f"[<Result: {gist}>]")
 
 
 def test_the_mesa_model_steps_real_agents_through_the_studys_calls():

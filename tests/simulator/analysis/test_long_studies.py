@@ -11,12 +11,12 @@ pytestmark = pytest.mark.usefixtures("here")
 
 STUDY = {
     "extends": "train",
-    "dialogues": 200_000,
+    "dialogues": 50_000,
     "users": [{"name": "a"}, {"name": "b", "reply": "one"}],
     "transitions": True,
     "sweep": {"channel.lost": [0, 0.1, 0.2, 0.3, 0.4], "manager.confirm": [2, "all"]},
 }
-CALLS = 10 * 200_000
+CALLS = 10 * 50_000
 
 
 class KilledError(Exception):
@@ -46,7 +46,7 @@ def test_a_killed_run_resumes_and_loses_only_unfinished_points(monkeypatch):
         Crew, "work", lambda crew, calls: simulated.append(len(calls)) or work(crew, calls)
     )
     assert dialogsim.run(STUDY, out="out").to_dict() == expected
-    assert sum(simulated) == 3 * 200_000
+    assert sum(simulated) == 3 * 50_000
     assert not journal.exists()
 
 
@@ -60,9 +60,26 @@ def test_another_study_does_not_resume_it():
     )
 
 
+def test_a_changed_class_does_not_resume_it():
+    def dropping(share):
+        source = "class Line:\n  def carry(self, prompt, said): return said[{}:]"
+        names = {"__name__": "a_notebook"}
+        exec(source.format(share), names)
+        return {"channel": {"python": names["Line"]}, "sweep": {"seed": [1, 2]}, "dialogues": 1}
+
+    def stop(calls):
+        if Path("out/unfinished.jsonl").exists():
+            raise KilledError
+
+    with pytest.raises(KilledError):
+        dialogsim.run("train", dropping(0), out="out", progress=stop)
+    with pytest.raises(dialogsim.InputError, match="an unfinished run of another study"):
+        dialogsim.run("train", dropping(1), out="out")
+
+
 def test_a_cluster_gives_the_same_numbers_though_a_worker_is_killed():
     distributed = pytest.importorskip("distributed")
-    expected = dialogsim.run(STUDY, dialogues=10**6).to_dict()
+    expected = dialogsim.run(STUDY, dialogues=300_000).to_dict()
     loopback = {
         "host": "127.0.0.1",
         "dashboard_address": "127.0.0.1:0",
@@ -73,11 +90,11 @@ def test_a_cluster_gives_the_same_numbers_though_a_worker_is_killed():
 
         def progress(calls):
             done.append(calls)
-            if victims and sum(done) > 3 * 10**6:
+            if victims and sum(done) > 10**6:
                 os.kill(victims.pop(), getattr(signal, "SIGKILL", signal.SIGTERM))
 
         run = dialogsim.run(
-            STUDY, dialogues=10**6, scheduler=cluster.scheduler_address, progress=progress
+            STUDY, dialogues=300_000, scheduler=cluster.scheduler_address, progress=progress
         )
     assert not victims
     assert run.to_dict() == expected

@@ -147,6 +147,25 @@ def test_priorities_rank_by_the_gain_from_halving():
         assert near(each.changes["success"], halved - 0.9 * 0.6)
 
 
+class Dropping:
+    def __init__(self, call, rate):
+        self.call, self.rate = call, rate
+
+    def carry(self, prompt, said):
+        return [] if self.call.goes_wrong(self.rate) else said
+
+
+def test_priorities_with_your_own_channel_rank_prompts_or_say_why_not(caplog):
+    channel = {"python": Dropping, "options": {"rate": 0.5}}
+    study = {"domain": slots(1), "channel": channel, "manager": {"confirm": "none"}}
+    [only] = dialogsim.priorities(study, dialogues=300)
+    assert (only.kind, only.name) == ("prompt", "book")
+    assert near(only.changes["turns"], 1 / 0.75 - 1 / 0.5)
+    assert "only by prompt" in caplog.text
+    with pytest.raises(dialogsim.InputError, match="it made none of those"):
+        dialogsim.priorities(study, {"channel.options.rate": 0}, dialogues=5)
+
+
 def test_priorities_cover_more_slots_than_one_comparison_holds():
     domain = {"slots": {f"s{at}": {"size": 9} for at in range(40)}}
     domain["tasks"] = {"book": {"slots": list(domain["slots"])}}

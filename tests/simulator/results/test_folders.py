@@ -1,0 +1,97 @@
+import errno
+import itertools
+import json
+import sys
+from pathlib import Path
+
+import pandas
+import pytest
+
+import dialogsim
+
+pytestmark = pytest.mark.usefixtures("here")
+
+SWEEP = {"extends": "train", "dialogues": 20, "sweep": {"channel.lost": [0, 0.1]}}
+
+
+def names_in(folder):
+    return sorted(path.name for path in Path(folder).iterdir())
+
+
+@pytest.mark.skipif(sys.platform == "win32", reason="a folder cannot be locked")
+def test_a_second_run_into_a_folder_is_refused_at_once():
+    def intrude(calls):
+        with pytest.raises(dialogsim.InputError, match="another run is saving here"):
+            dialogsim.run(SWEEP, seed=2, out="out", replace=True)
+
+    first = dialogsim.run(SWEEP, out="out", progress=intrude)
+    assert json.loads(Path("out/results.json").read_text()) == first.to_dict()
+
+
+def test_results_never_replace_the_study_that_somebody_wrote():
+    dialogsim.init("taxi")
+    written = Path("taxi/study.yaml").read_text()
+    with pytest.raises(dialogsim.InputError, match="is your study"):
+        dialogsim.run("taxi", dialogues=5, out="taxi", replace=True)
+    assert Path("taxi/study.yaml").read_text() == written
+    dialogsim.run("taxi", dialogues=5, out="saved")
+    dialogsim.run("saved", dialogues=6, out="saved", replace=True)
+    assert dialogsim.load("saved").dialogues == 6
+
+
+@pytest.mark.parametrize("moves", range(4))
+def test_wherever_replacing_stops_the_results_are_those_of_the_study_beside_them(moves):
+    dialogsim.run("train", dialogues=5, out="out", records=True)
+    move, count = Path.replace, itertools.count()
+
+    def interrupted(path, target):
+        if next(count) == moves:
+            raise KeyboardInterrupt
+        return move(path, target)
+
+    with pytest.MonkeyPatch.context() as patch, pytest.raises(KeyboardInterrupt):
+        patch.setattr(Path, "replace", interrupted)
+        dialogsim.run("train", dialogues=6).save("out", replace=True)
+    calls = dialogsim.load("out").dialogues
+    assert calls == (6 if moves else 5)
+    assert len(names_in("out")) == max(moves, 1)
+    for path in Path("out").glob("*.parquet"):
+        assert pandas.read_parquet(path).calls[0] == calls
+
+
+def test_a_full_disk_keeps_the_old_results_and_the_finished_points(monkeypatch, caplog):
+    old = dialogsim.run("train", dialogues=5, out="out").to_json()
+
+    def full(*arguments):
+        raise OSError(errno.ENOSPC, "No space left on device")
+
+    with monkeypatch.context() as patch, pytest.raises(dialogsim.InputError, match="No space"):
+        patch.setattr("dialogsim.analysis.run.to_parquet", full)
+        dialogsim.run(SWEEP, out="out", replace=True)
+    assert Path("out/results.json").read_text().strip() == old
+    Path("out/.results.json-writing-killed").mkdir()
+    dialogsim.run(SWEEP, out="out", replace=True)
+    assert "Resuming: 2 points" in caplog.text
+    assert names_in("out") == ["results.csv", "results.json", "results.parquet", "study.yaml"]
+
+
+def test_a_run_that_fails_leaves_no_folder():
+    with pytest.raises(dialogsim.InputError, match="workers"):
+        dialogsim.run("train", out="out", workers=0)
+    assert names_in(".") == []
+
+
+def test_records_of_variants_that_measure_different_things():
+    study = {"extends": "train", "variants": {"plain": {}, "timed": {"timing": {}}}}
+    dialogsim.run(study, dialogues=3, out="out", records=True)
+    records = pandas.read_parquet("out/records.parquet")
+    assert list(records.call_time > 0) == [False] * 3 + [True] * 3
+
+
+def test_it_warns_of_a_saved_study_too_large_to_open(monkeypatch, caplog):
+    run = dialogsim.run("train", dialogues=1)
+    run.save("fits")
+    assert not caplog.text
+    monkeypatch.setattr("dialogsim.results.files.MOST_ITEMS", 20)
+    run.save("over")
+    assert "too large to be opened" in caplog.text
