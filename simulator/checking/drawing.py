@@ -2,10 +2,11 @@
 
 from __future__ import annotations
 
+import bisect
 from collections.abc import Callable, Sequence
 from typing import NamedTuple
 
-from dialogsim.checking.steering import Option, Steering, is_drawn
+from dialogsim.checking.steering import IS_ERROR, Option, Steering, is_drawn
 from dialogsim.domains.acts import NONE
 from dialogsim.domains.tables import Slot
 
@@ -37,7 +38,7 @@ class Drawing(Steering):
         self.least_chance = _LEAST_CHANCES[self.below(len(_LEAST_CHANCES))]
         self.spared = self.below(length.occasions)  # or errors would be used up at the start
         self.recurs = self.happens(1 / 2)  # many flaws need the same error twice
-        self.last_errors: list[Option] = []
+        self.last_errors: Sequence[Option] = ()
         self.cancels_in = NONE
         if may_cancel and self.happens(1 / 4):
             self.cancels_in = 1 + self.below(length.turns)
@@ -49,22 +50,23 @@ class Drawing(Steering):
         return self.draw(_GRADES) >= _GRADES * (1 - chance)
 
     def choose(self, party: str, kind: str, options: Sequence[Option]) -> Option:
-        allowed = [option for option in options if not option[2]]
-        if len(allowed) < len(options):
+        allowed = options
+        if options[-1][2]:
             self.occasions += 1
-            errors = [option for option in options if option[2]]
+            free = bisect.bisect(options, False, key=IS_ERROR)
+            allowed, errors = options[:free], options[free:]
             may_err = self.errors_left > 0 and self.occasions > self.spared
             if not allowed or (may_err and self.happens(self.chance_of(errors))):
                 allowed = self.last_errors = errors
                 self.errors_left -= 1
         return self.one_of(allowed) if len(allowed) > 1 else allowed[0]
 
-    def chance_of(self, errors: list[Option]) -> float:
+    def chance_of(self, errors: Sequence[Option]) -> float:
         if self.recurs and self.last_errors:
             return _CHANCE_AGAIN if errors == self.last_errors else min(_LEAST_CHANCES)
         return min(max(2 * sum(chance for _, chance, _ in errors), self.least_chance), 0.5)
 
-    def one_of(self, options: list[Option]) -> Option:
+    def one_of(self, options: Sequence[Option]) -> Option:
         options = sorted(options, key=lambda option: -option[1])
         weights = [max(chance, self.least_chance) for _, chance, _ in options]
         grades = _GRADES * len(options)

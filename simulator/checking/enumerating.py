@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import bisect
 import dataclasses
 from collections import defaultdict
 from collections.abc import Callable, Iterator, Sequence
@@ -11,16 +12,16 @@ from dialogsim.agents.dice import Dice
 from dialogsim.agents.goals import Detail, Goal, Goals
 from dialogsim.checking.call import SteeredCall
 from dialogsim.checking.steered_parts import SteeredRequest
-from dialogsim.checking.steering import UNREPEATABLE, NotSearchableError, Option, Steering
+from dialogsim.checking.steering import IS_ERROR, UNREPEATABLE, NotSearchableError, Option, Steering
 from dialogsim.checking.values import Group, Groups, InUse, Value
 from dialogsim.domains.acts import NONE
 from dialogsim.domains.tables import Slot
 
 Result = TypeVar("Result")
-Branch = tuple[list[int], int, int]
-"""The options that an earlier run of the turn took, how many to take again, and the one after."""
+Fork = tuple[list[int], int, int, int]
+"""The options that a run of the turn took, how many to take again, and the range of the next."""
 
-Waiting = dict[int, list[Branch]]
+Waiting = dict[int, list[Fork]]
 """The branches of a turn that are yet to be run, by their errors."""
 
 MOST_DECISIONS = 5_000  # in one turn
@@ -57,10 +58,12 @@ class Enumerating(Steering):
         self, run: Callable[[], Result], in_use: InUse, waiting: Waiting, errors: int
     ) -> Iterator[Result]:
         """Run the branches that wait with so many errors, and add to those with more."""
-        branches = waiting[errors]
-        while branches:
-            earlier, depth, position = branches.pop()
-            self.start(in_use, [] if position == NONE else [*earlier[:depth], position], waiting)
+        forks = waiting[errors]
+        while forks:
+            earlier, depth, first, stop = forks.pop()
+            if first + 1 < stop:
+                forks.append((earlier, depth, first, stop - 1))
+            self.start(in_use, [*earlier[:depth], stop - 1] if stop else [], waiting)
             self.runs += 1
             try:
                 result = run()
@@ -73,14 +76,16 @@ class Enumerating(Steering):
         if depth == len(taken):
             if depth == MOST_DECISIONS:
                 raise NotSearchableError(f"one turn takes over {depth:,} random decisions")
-            for position, (_, _, is_error) in enumerate(options):
-                self.met_an_error |= is_error
-                if depth == len(taken) and not is_error:
-                    taken.append(position)
-                elif self.errors + is_error <= self.most_errors:
-                    self.waiting[self.errors + is_error].append((taken, depth, position))
-            if depth == len(taken):
+            free, count = bisect.bisect(options, False, key=IS_ERROR), len(options)
+            if free < count:
+                self.met_an_error = True
+                if self.errors < self.most_errors:
+                    self.waiting[self.errors + 1].append((taken, depth, free, count))
+            if not free:
                 raise _DeadEndError
+            if free > 1:
+                self.waiting[self.errors].append((taken, depth, 1, free))
+            taken.append(0)
         elif taken[depth] >= len(options):
             raise NotSearchableError(UNREPEATABLE)
         option = options[taken[depth]]
@@ -141,7 +146,7 @@ class Enumerating(Steering):
 
 def new_waiting() -> Waiting:
     """For a turn that nothing is known about yet."""
-    return defaultdict(list, {0: [([], 0, NONE)]})
+    return defaultdict(list, {0: [([], 0, 0, 0)]})
 
 
 @dataclasses.dataclass(eq=False, repr=False, kw_only=True)

@@ -29,7 +29,7 @@ def turns_in(transcript: Transcript) -> list[dict[str, str]]:
     return turns
 
 
-@dataclass(frozen=True)
+@dataclass(frozen=True, repr=False)
 class Counterexample:
     """A call, up to the turn in which it breaks a property. `script` has its dice."""
 
@@ -50,8 +50,14 @@ class Counterexample:
     def size(self) -> tuple[int, int]:
         return self.errors, len(self.transcript.turns)
 
+    def __repr__(self) -> str:
+        lines = [self.fault, *(f"wants {goal}" for goal in self.goals)]
+        for number, turn in enumerate(self.turns, 1):
+            lines.append(f"{number}. " + " | ".join(map(": ".join, turn.items())))
+        return "\n  ".join(lines)
 
-@dataclass(frozen=True)
+
+@dataclass(frozen=True, repr=False)
 class Finding:
     """One property. `holds` only says that no break was found; `verdict` says where it looked.
 
@@ -71,6 +77,13 @@ class Finding:
     def holds(self) -> bool:
         return self.counterexample is None
 
+    @property
+    def mark(self) -> str:
+        return "FAIL" if not self.holds else "ok" if self.exhaustive else "ok?"
+
+    def __repr__(self) -> str:
+        return f"{self.mark:<4}  {self.name}: {self.verdict}"
+
     def to_dict(self) -> dict[str, Any]:
         broken = self.counterexample
         call = dataclasses.asdict(broken.transcript) if broken else {}
@@ -89,7 +102,7 @@ class Finding:
         }
 
 
-@dataclass(frozen=True)
+@dataclass(frozen=True, repr=False)
 class Findings:
     """Each of a study's properties, by name."""
 
@@ -99,6 +112,9 @@ class Findings:
     @property
     def passed(self) -> bool:
         return all(finding.holds for finding in self.properties.values())
+
+    def __repr__(self) -> str:
+        return "\n".join([f"Check of {self.study}", *map(repr, self.properties.values())])
 
     def to_dict(self) -> dict[str, Any]:
         listed = [finding.to_dict() for finding in self.properties.values()]

@@ -17,7 +17,7 @@ from dialogsim.agents.prompt import Ending
 from dialogsim.checking.enumerating import Enumerating, Waiting, new_waiting
 from dialogsim.checking.exchanges import Exchange
 from dialogsim.checking.forgetting import Forgetting
-from dialogsim.checking.limits import Clock, Limits
+from dialogsim.checking.limits import OUT_OF_TIME, Clock, Limits
 from dialogsim.checking.states import Saved, States
 from dialogsim.checking.steering import (
     UNREPEATABLE,
@@ -27,7 +27,6 @@ from dialogsim.checking.steering import (
     script_of,
 )
 from dialogsim.checking.watching import Trial
-from dialogsim.configs.properties import USUAL_BUDGET
 from dialogsim.domains.acts import NONE
 
 _TRIED_TWICE = 200  # nodes, to notice code that keeps state outside its object
@@ -66,11 +65,11 @@ class Edge(NamedTuple):
 
 
 class Graph:
-    """It grows as it is searched, by up to `budget` turns, in a `share` of the time for those."""
+    """It grows as it is searched, for up to `budget` turns and so many `seconds`."""
 
-    def __init__(self, trial: Trial, budget: int, share: float = 1) -> None:
+    def __init__(self, trial: Trial, budget: int, seconds: float = math.inf) -> None:
         self.call, self.rules = call, rules = trial.call, trial.rules
-        self.budget, self.clock = budget, Clock(budget / USUAL_BUDGET, share)
+        self.budget, self.clock = budget, Clock(seconds)
         point, dialogue = call.point, call.dialogue
         history = functools.reduce(operator.or_, (rule.history for rule in rules))
         self.forgetting = Forgetting(call, history)
@@ -117,8 +116,8 @@ class Graph:
         self.require_time()
 
     def require_time(self) -> None:
-        if self.clock.is_out():
-            raise OutOfBudgetError(f"the search used up its budget of {self.clock.seconds:.3g} s")
+        if self.clock.left() < 0:
+            raise OutOfBudgetError(OUT_OF_TIME)
 
     def vouch(self) -> None:
         """Raise if what was searched may not have been all that can happen."""

@@ -14,17 +14,22 @@ from dialogsim.claims import TurnFact
 from dialogsim.configs.plugins_checking import sockets_of
 
 USUAL_SECONDS = 20  # for the usual budget of turns, and again for the usual samples
+OUT_OF_TIME = "the search used up the time that its budget allows"
+
+
+def seconds_for(count: int, usual: int) -> float:
+    """Turns differ in cost a thousandfold, so counting them is not enough to bound a search."""
+    return USUAL_SECONDS * max(count / usual, 1)
 
 
 class Clock:
-    """Turns differ in cost a thousandfold, so counting them does not bound a search."""
+    """It runs on the processor's time, so a busy machine does not change what is covered."""
 
-    def __init__(self, times_the_usual: float = 1, share: float = 1) -> None:
-        self.seconds = USUAL_SECONDS * max(times_the_usual, 1) * share
-        self.end = time.process_time() + self.seconds
+    def __init__(self, seconds: float) -> None:
+        self.end = time.process_time() + seconds
 
-    def is_out(self) -> bool:
-        return time.process_time() > self.end
+    def left(self) -> float:
+        return self.end - time.process_time()
 
 
 class Limits:

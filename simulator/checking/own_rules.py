@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import inspect
 import math
 
 from dialogsim.agents.goals import Progress
@@ -102,9 +103,10 @@ class PythonRule(Rule):
     def prepare(self) -> None:
         code = self.claim.settings.python
         self.function = find_code(code, self.call.point.trusted)
-        if not callable(self.function):
-            raise InputError(f"{code}: must be a function that takes a transcript")
-        self.meaning = (self.function.__doc__ or str(code)).strip().splitlines()[0]
+        unrun = inspect.iscoroutinefunction, inspect.isgeneratorfunction, inspect.isasyncgenfunction
+        if not callable(self.function) or any(is_such(self.function) for is_such in unrun):
+            raise InputError(f"{code}: must be a plain function that takes a transcript")
+        self.meaning = (inspect.getdoc(self.function) or str(code)).splitlines()[0]
         self.turns: dict[str, Turn] = {}
         self.call.listeners.append(self.hear)
 
@@ -119,8 +121,9 @@ class PythonRule(Rule):
         transcript = self.call.transcript([self.turns[text] for text in self.held])
         try:
             answer = self.function(transcript)
+            holds = answer is None or bool(answer)
         except AssertionError as error:
             return (str(error).splitlines() or ["an assertion fails"])[0]
-        except Exception as error:
+        except (Exception, SystemExit) as error:
             raise InputError(f"{self.claim.settings.python}: raised {describe(error)}") from error
-        return None if answer is None or answer else f"{self.name} returns {answer!r}"
+        return None if holds else f"{self.name} returns {answer!r}"

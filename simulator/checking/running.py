@@ -13,6 +13,7 @@ from dialogsim.checking import saving
 from dialogsim.checking.exhaustive import Proof, search_all
 from dialogsim.checking.findings import Counterexample, Findings
 from dialogsim.checking.graph import Graph
+from dialogsim.checking.limits import OUT_OF_TIME, Clock, seconds_for
 from dialogsim.checking.sampling import Sample, Sampling
 from dialogsim.checking.steering import Following, NotSearchableError
 from dialogsim.checking.watching import Trial, claims_of
@@ -65,7 +66,7 @@ def check(
 
     proofs = {claim.name: Proof(obstacle=ASKED_FOR) for claim in claims}
     if search == "auto":
-        proofs |= _search(trial, budget)
+        proofs |= _search(trial, int(budget))
     found: dict[str, Counterexample] = {}
     for name, proof in proofs.items():
         if proof.script is not None:
@@ -90,7 +91,7 @@ def check(
 
 def _check_options(errors: Any, search: str, budget: Any, samples: Any) -> None:
     mistakes = Mistakes(None, "check")
-    mistakes.look_up(search, dict.fromkeys(get_args(SearchName)), "search")
+    mistakes.look_up(str(search), dict.fromkeys(get_args(SearchName)), "search")
     if errors is not None and errors not in range(MOST_ERRORS + 1):
         mistakes.at("errors").add(f"must be a whole number from 0 to {MOST_ERRORS}, not {errors!r}")
     for name, number in (("budget", budget), ("samples", samples)):
@@ -108,9 +109,12 @@ def _search(trial: Trial, budget: int) -> dict[str, Proof]:
         names_values = claim.condition and claim.condition.subjects(TurnFact.VALUE)
         alike[rule.history, claim.kind == "python", rule if names_values else None].append(claim)
     proofs: dict[str, Proof] = {}
-    share = min(_GRAPHS_IN_FULL / len(alike), 1)
-    for claims in alike.values():
+    seconds = seconds_for(budget, USUAL_BUDGET)
+    clock = Clock(_GRAPHS_IN_FULL * seconds)
+    for done, claims in enumerate(alike.values()):
         try:
+            if (share := min(clock.left() / (len(alike) - done), seconds)) < 0:
+                raise NotSearchableError(OUT_OF_TIME)
             proofs |= search_all(Graph(Trial(trial.call.point, claims), budget, share))
         except NotSearchableError as obstacle:
             proofs |= {claim.name: Proof(obstacle=str(obstacle)) for claim in claims}

@@ -44,19 +44,18 @@ def files_of(findings: Findings) -> dict[str, str]:
     files: dict[str, str] = {}
     for name, finding in findings.properties.items():
         if broken := finding.counterexample:
+            fault = f"In {findings.study}, {broken.fault}"
             document = {
                 "format": FORMAT,
-                "description": f"In {findings.study}, {broken.fault}",
+                "description": fault.encode(errors="replace").decode()[:500],
                 "property": name,
                 "goals": broken.goals,
                 "turns": broken.turns,
                 "dice": _without_defaults(broken.script),
             }
             stem = re.sub(r"\W+", "_", name.lower())[:60]
-            stems = itertools.chain([stem], (f"{stem}_{number}" for number in itertools.count(2)))
-            files[next(f"{each}.yaml" for each in stems if f"{each}.yaml" not in files)] = to_yaml(
-                document
-            )
+            names = (f"{stem}{f'_{each}' * (each > 1)}.yaml" for each in itertools.count(1))
+            files[next(each for each in names if each not in files)] = to_yaml(document)
     return files
 
 

@@ -9,7 +9,7 @@ import numpy as np
 
 from dialogsim.agents.managers.beliefs import EVEN_ODDS
 from dialogsim.agents.managers.flow import Fact
-from dialogsim.checking.steering import Option
+from dialogsim.checking.steering import IS_ERROR, Option
 from dialogsim.dialogue import Dialogue
 from dialogsim.domains.conditions import Condition
 from dialogsim.point import Point
@@ -38,7 +38,7 @@ class Scores:
 
     def options(self, ratios: list[float], usual: float) -> list[Option]:
         if (id(ratios), usual) not in self.known:
-            self.known[id(ratios), usual] = list(self.one_from_each(ratios, usual))
+            self.known[id(ratios), usual] = sorted(self.one_from_each(ratios, usual), key=IS_ERROR)
         return self.known[id(ratios), usual]
 
     def one_from_each(self, ratios: list[float], usual: float) -> Iterator[Option]:

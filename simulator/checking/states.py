@@ -64,6 +64,7 @@ _STATELESS_FIELDS = {
     Manager: {"obeys", "remark", "gap_slot", "gap_value", "repeats", "advanced"},
     Seat: {"acts"},
 }
+_CELLS_AT_ONCE = 1_000  # more take much memory to compile
 
 
 class Saved(NamedTuple):
@@ -80,7 +81,9 @@ class States:
         self.writers: list[Callable[[Any], None]] = []
         for part in parts_of(roots, _holds_state):
             self.add_cells(part)
-        self.usual, self.scan = _scanner(self.readers)
+        self.usual: list[Any] = [object()] * len(self.readers)
+        self.scanners = list(map(self.scanner, range(0, len(self.readers), _CELLS_AT_ONCE)))
+        self.usual[:] = self.scan().values()
         self.known: dict[int, Any] | None = None  # the changed cells, until the call goes on
 
     def add_cells(self, part: Any) -> None:
@@ -101,6 +104,24 @@ class States:
         self.readers.append((owner, reading))
         self.writers.append(functools.partial(write, *place))
 
+    def scanner(self, first: int) -> Callable[[dict[int, Any], list[Any]], None]:
+        """It is written out, a line for each cell, since that is four times as fast as a loop."""
+        lines, names = ["def scan(changed, usual):"], dict[str, Any](Value=Value)
+        for at, (owner, reading) in enumerate(self.readers[first : first + _CELLS_AT_ONCE], first):
+            names[f"owner{at}"] = owner
+            lines.append(
+                f"if (cell := owner{at}{reading}) is not usual[{at}]"
+                f" and (cell != usual[{at}] or type(cell) is Value): changed[{at}] = cell"
+            )
+        exec("\n ".join(lines), names)
+        return names["scan"]  # type: ignore[no-any-return]
+
+    def scan(self) -> dict[int, Any]:
+        changed: dict[int, Any] = {}
+        for scanner in self.scanners:
+            scanner(changed, self.usual)
+        return changed
+
     def save(self) -> Saved:
         self.known = changed = self.scan()
         in_use: dict[Group, list[int]] = {}
@@ -115,24 +136,6 @@ class States:
             if at not in now or now[at] is not cell:
                 writers[at](cell)
         self.known = None
-
-
-def _scanner(readers: list[tuple[object, str]]) -> tuple[list[Any], Callable[[], dict[int, Any]]]:
-    """What the cells hold now, and a function that gives those that differ from it.
-
-    The function is written out, a line for each cell, since that is five times as fast as a loop.
-    """
-    names: dict[str, Any] = {f"owner{at}": owner for at, (owner, _) in enumerate(readers)}
-    places = [f"owner{at}{reading}" for at, (_, reading) in enumerate(readers)]
-    usual = eval(f"[{', '.join(places)}]", names)
-    names |= {f"usual{at}": cell for at, cell in enumerate(usual)} | {"Value": Value}
-    lines = [
-        f"if (cell := {place}) is not usual{at} and (cell != usual{at} or type(cell) is Value):"
-        f" changed[{at}] = cell"
-        for at, place in enumerate(places)
-    ]
-    exec("\n ".join(["def scan():", "changed = {}", *lines, "return changed"]), names)
-    return usual, names["scan"]
 
 
 def _renamed(cells: Iterable[Any], in_use: dict[Group, list[int]]) -> tuple[Hashable, ...]:

@@ -5,6 +5,7 @@ from __future__ import annotations
 import contextlib
 import functools
 import itertools
+import operator
 import random
 from abc import ABC, abstractmethod
 from collections.abc import Callable, Iterator, Sequence
@@ -20,7 +21,7 @@ if TYPE_CHECKING:
     from dialogsim.checking.steered_parts import SteeredRequest
 
 Option = tuple[float, float, bool]
-"""An outcome, its chance, and whether it is an error."""
+"""An outcome, its chance, and whether it is an error. In a list, errors come last."""
 
 Script = dict[str, dict[str, list[float]]]
 """The outcomes of a call's decisions: by place, such as `turn 3 channel`, and then by kind."""
@@ -28,6 +29,7 @@ Script = dict[str, dict[str, list[float]]]
 Decision = tuple[str, str, float]
 """Its party, kind and outcome. A party is a stream of dice, or a goal, which any turn may draw."""
 
+IS_ERROR = operator.itemgetter(2)
 NO_ERROR = {"error": NONE, "goes wrong": 0}  # by kind
 UNREPEATABLE = "your code has random numbers of its own, or state outside its object"
 

@@ -45,7 +45,7 @@ class Trial:
         self.answered: list[Turn] = []
 
     def watch(self, steering: Steering, names: Container[str] = ()) -> dict[str, Counterexample]:
-        """Play the whole call. For each of these rules that it breaks, give it up to that turn."""
+        """For each of these rules that the call breaks, the call up to that turn."""
         call, found = self.call, {}
         memories = {rule: [rule.first_memory] for rule in self.rules if rule.name in names}
         for rule in self.rules:
@@ -62,6 +62,8 @@ class Trial:
                         found[rule.name] = Counterexample(
                             call.errors, fault, self.transcript(), script_of(call.turns)
                         )
+                if memories and not any(memories.values()):
+                    break
         finally:
             call.listeners.pop()
         return found

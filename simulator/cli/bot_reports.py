@@ -2,9 +2,10 @@
 
 import itertools
 
-from dialogsim.cli.tables import print_table, settings_text
+from dialogsim.cli.tables import print_table
 from dialogsim.cli.terminal import say
 from dialogsim.plugins.bots.log import BotReport
+from dialogsim.results.formats import settings_text
 
 MOST_SENTENCES = 15
 

@@ -72,8 +72,7 @@ def _print(findings: Findings, worded: bool) -> None:
     from dialogsim.cli.transcripts import print_goals, print_turns
 
     for name, finding in findings.properties.items():
-        mark = "FAIL" if not finding.holds else "ok" if finding.exhaustive else "ok?"
-        terminal.say(f"{mark:<4}  {name}: {finding.meaning}")
+        terminal.say(f"{finding.mark:<4}  {name}: {finding.meaning}")
         terminal.say(f"      {finding.verdict[0].upper()}{finding.verdict[1:]}")
     broken = {
         name: finding.counterexample

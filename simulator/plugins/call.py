@@ -164,6 +164,9 @@ class Call:
         wrong = self._dice().wrong_value(table, NONE if index is None else index)
         return right if wrong == NONE else table.values.text(wrong)
 
+    def __repr__(self) -> str:
+        return f"<Call {self.index}>"
+
     def __reduce__(self) -> tuple[Any, ...]:
         """A copy of your object is still in the same call."""
         _COPIED[id(self)] = self

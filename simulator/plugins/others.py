@@ -68,7 +68,7 @@ class OwnChannel:
     def rank(self, guesses: list[Any], heard: Hypotheses) -> None:
         if len(guesses) > len(heard.storage):
             raise ActError(f"gave {len(guesses)} hypotheses; the most is {len(heard.storage)}")
-        _check_chances([score for _, score in guesses], "scores")
+        check_chances([score for _, score in guesses], "scores")
         heard.size = len(guesses)
         best_first = sorted(guesses, key=lambda guess: -guess[1])
         for (acts, score), hypothesis in zip(best_first, heard.all(), strict=True):
@@ -114,7 +114,7 @@ class OwnTracker:
             )
             if not isinstance(belief, Mapping):
                 raise ActError(f"must return a chance for each value, not {repr(belief)[:60]}")
-            _check_chances(list(belief.values()), "chances")
+            check_chances(list(belief.values()), "chances")
             index = self.occupant.codec.value
             self.belief = {index(self.slot, value): chance for value, chance in belief.items()}
         except (Exception, SystemExit) as error:
@@ -136,7 +136,7 @@ def _write_utterance(numbers: list[int], acts: Acts) -> None:
     write(numbers, acts)
 
 
-def _check_chances(chances: list[Any], what: str) -> None:
+def check_chances(chances: list[Any], what: str) -> None:
     are_numbers = all(isinstance(chance, Real) and float(chance) >= 0 for chance in chances)
     if not are_numbers or math.fsum(chances) > 1 + TOLERANCE:
         raise ActError(f"{what} must be 0 or more, and add up to 1 at most, not {chances[:10]}")

@@ -95,15 +95,13 @@ def check_manager(
 
 def _passed(findings: Findings) -> Findings:
     __tracebackhide__ = True
-    lines = []
-    for name, finding in findings.properties.items():
-        if broken := finding.counterexample:
-            lines += [f"{name}: {broken.fault}", f"  {finding.verdict}"]
-            lines += [f"  wants {goal}" for goal in broken.goals]
-            for number, turn in enumerate(broken.turns, 1):
-                lines.append(f"  {number}. " + " | ".join(map(": ".join, turn.items())))
-    if lines:
-        raise AssertionError("\n".join(lines))
+    broken = [
+        f"{name}: {finding.counterexample!r}\n  {finding.verdict}"
+        for name, finding in findings.properties.items()
+        if finding.counterexample
+    ]
+    if broken:
+        raise AssertionError("\n".join(broken))
     return findings
 
 

@@ -14,7 +14,9 @@ from dialogsim.domains.acts import CALLER_KINDS, NONE, Act, Acts, Kind
 from dialogsim.domains.domain import Domain
 from dialogsim.domains.hypotheses import Hypotheses
 from dialogsim.domains.mistakes import Mistakes
-from dialogsim.plugins.plugging import plug_in
+from dialogsim.plugins.faults import ActError
+from dialogsim.plugins.others import check_chances
+from dialogsim.plugins.plugging import plug_in, require_listener
 from dialogsim.results.transcript import Transcript, transcribe
 from dialogsim.study import Study, load
 
@@ -39,11 +41,16 @@ def scripted(
     turns = []
     for number, lines in enumerate(heard, 1):
         here, room = mistakes.at(f"line {number}"), len(dialogue.hypotheses.storage)
-        scored = lines if isinstance(lines, Mapping) else {lines: 1.0}
+        scored = list(lines.items()) if isinstance(lines, Mapping) else [(lines, 1.0)]
         if not 0 < len(scored) <= room:
             here.add(f"has {len(scored)} guesses; `channel.nbest` allows from 1 to {room}")
-        turns.append([(_read(line, point.domain, here), score) for line, score in scored.items()])
+        try:
+            check_chances([score for _, score in scored], "scores")
+        except ActError as error:
+            here.add(str(error))
+        turns.append([(_read(line, point.domain, here), score) for line, score in scored])
     mistakes.raise_any()
+    require_listener(point)
     dialogue.channel = _ScriptedChannel(iter(turns))  # type: ignore[assignment]
 
     def steps() -> Iterator[Dialogue]:
@@ -72,9 +79,12 @@ class _ScriptedChannel:
                 hypothesis.acts.add_copy(act)
 
 
-def _read(line: str, domain: Domain, mistakes: Mistakes) -> list[Act] | None:
+def _read(line: object, domain: Domain, mistakes: Mistakes) -> list[Act] | None:
     if line == AS_MEANT:
         return None
+    if not isinstance(line, str):
+        mistakes.add(f"must be text, such as `no item=jam`, not {repr(line)[:60]}")
+        return []
     words = shlex.shlex(line, posix=True)
     words.whitespace_split, words.quotes, words.commenters = True, '"', ""
     try:

@@ -1,13 +1,18 @@
-"""One connection to a bot. It never sends a request twice, follows a redirect or uses a proxy."""
+"""One connection to a bot. It never sends a request twice, follows a redirect or uses a proxy.
+
+httpx takes three times as long over a request, and has no time limit for a whole reply.
+"""
 
 from __future__ import annotations
 
+import functools
 import http.client
 import io
 import json
 import os
 import selectors
 import socket
+import ssl
 import time
 import weakref
 from typing import Any
@@ -17,6 +22,8 @@ from dialogsim.configs.plugins import BotSettings
 from dialogsim.domains.mistakes import InputError, shorten
 
 MOST_REPLY_BYTES = 1_000_000
+
+_Selector = getattr(selectors, "PollSelector", selectors.SelectSelector)
 
 
 class BotFailure(Exception):
@@ -30,26 +37,34 @@ class BotFailure(Exception):
 class Client:
     def __init__(self, settings: BotSettings) -> None:
         self.url, self.timeout = urlsplit(settings.url), settings.timeout
-        secure = self.url.scheme == "https"
-        kind = http.client.HTTPSConnection if secure else http.client.HTTPConnection
-        self.connection = kind(self.url.netloc, timeout=self.timeout)
+        self.connection = http.client.HTTPConnection(self.url.netloc, timeout=self.timeout)
+        if self.url.scheme == "https":
+            context = _trusting(os.environ.get("SSL_CERT_FILE"))
+            self.connection = http.client.HTTPSConnection(
+                self.url.netloc, timeout=self.timeout, context=context
+            )
         weakref.finalize(self, self.connection.close)
-        self.headers = {"Content-Type": "application/json"}
+        self.headers = f"Host: {self.url.netloc}\r\nAccept-Encoding: identity\r\n"
+        self.headers += "Content-Type: application/json\r\n"
         if name := settings.token_from:
             token = os.environ.get(name, "").strip()
             if not (token and token.isascii() and token.isprintable()):
                 raise InputError(f"manager.bot.token_from: set the variable {name} to the token")
-            self.headers["Authorization"] = f"Bearer {token}"
+            self.headers += f"Authorization: Bearer {token}\r\n"
 
     def require_listener(self) -> None:
         """A wrong address is the study's mistake, and not a failure of every call."""
         try:
             self.connection.connect()
         except OSError as error:
-            raise InputError(
-                f"{self.url.geturl()}: no bot listens there: {error.strerror or error}; "
-                "start it, or correct the URL"
-            ) from None
+            trouble = f"no bot listens there: {error.strerror or error}; "
+            trouble += "start it, or correct the URL"
+            if isinstance(error, ssl.SSLCertVerificationError):
+                trouble = f"its certificate is not trusted: {error.verify_message}; "
+                trouble += "if it is your own, name its file in the variable SSL_CERT_FILE"
+            elif isinstance(error, ssl.SSLError):
+                trouble = f"it does not speak TLS ({error.reason}); try http://"
+            raise InputError(f"{self.url.geturl()}: {trouble}") from None
         finally:
             self.connection.close()
 
@@ -57,7 +72,7 @@ class Client:
         """POST the body as JSON, or GET if there is none. Return the reply's JSON."""
         try:
             status, content = self._exchange(path, body)
-        except (OSError, http.client.HTTPException) as error:
+        except (OSError, ValueError, http.client.HTTPException) as error:
             self.connection.close()
             if isinstance(error, TimeoutError):
                 raise BotFailure("timeout", f"no reply in {self.timeout:g} s") from None
@@ -82,19 +97,18 @@ class Client:
             connection.close()
         elif connection.sock:
             connection.sock.settimeout(self.timeout)
-        connection.response_class = lambda sock, **given: http.client.HTTPResponse(  # type: ignore[assignment]
-            _Hurried(sock, deadline),  # type: ignore[arg-type]
-            **given,
-        )
         target = f"{path or '/'}?{self.url.query}" if self.url.query else path or "/"
-        content = None if body is None else json.dumps(body).encode()
-        connection.request("GET" if body is None else "POST", target, content, self.headers)
-        with connection.getresponse() as response:
+        method, content = ("GET", "") if body is None else ("POST", json.dumps(body))
+        head = f"{method} {target} HTTP/1.1\r\n{self.headers}Content-Length: {len(content)}\r\n"
+        connection.send(f"{head}\r\n{content}".encode())  # `request` would wake the bot twice
+        hurried: Any = _Hurried(connection.sock, deadline)
+        with http.client.HTTPResponse(hurried) as response:
+            response.begin()
             reply = response.read(MOST_REPLY_BYTES + 1)
-            if len(reply) > MOST_REPLY_BYTES:
-                connection.close()
-            elif response.length:
+            if response.length and len(reply) <= MOST_REPLY_BYTES:
                 raise http.client.IncompleteRead(reply, response.length)
+            if response.will_close or len(reply) > MOST_REPLY_BYTES:
+                connection.close()
             return response.status, reply
 
 
@@ -102,7 +116,7 @@ class _Hurried(io.RawIOBase):
     """A socket's own timeout is for each read, so a trickle could outlast it for ever."""
 
     def __init__(self, sock: socket.socket, deadline: float) -> None:
-        self.sock, self.file, self.deadline = sock, sock.makefile("rb", buffering=0), deadline
+        self.sock, self.deadline = sock, deadline
 
     def makefile(self, mode: str) -> io.BufferedReader:
         return io.BufferedReader(self)
@@ -114,14 +128,16 @@ class _Hurried(io.RawIOBase):
         if (left := self.deadline - time.monotonic()) <= 0:
             raise TimeoutError
         self.sock.settimeout(left)
-        return self.file.readinto(buffer)
+        return self.sock.recv_into(buffer)
 
-    def close(self) -> None:
-        self.file.close()
-        super().close()
+
+@functools.cache
+def _trusting(certificates: str | None) -> ssl.SSLContext:
+    """OpenSSL reads that variable itself, and takes a while over the system's certificates."""
+    return ssl.create_default_context()
 
 
 def _is_readable(sock: socket.socket) -> bool:
-    with selectors.DefaultSelector() as selector:
+    with _Selector() as selector:
         selector.register(sock, selectors.EVENT_READ)
         return bool(selector.select(0))

@@ -53,14 +53,14 @@ class Conversation:
         try:
             reply = self.protocol.send(Message(self.name, turn, text, heard, records))
             self.log.replies += 1
-            acts = self.number(reply.acts) if reply.acts else self.read(reply.text)
+            acts = self.number(reply.acts) if reply.acts else self.read(_whole(reply.text))
             acts = self.with_results(acts)
             self.codec.check_room([kind for kind, _, _ in acts])
         except ActError as error:
             return Exchange(text, str(error), [], "malformed")
         except BotFailure as failure:
             return Exchange(text, failure.detail, [], failure.cause)
-        return Exchange(text, reply.text, [int(number) for act in acts for number in act])
+        return Exchange(text, _whole(reply.text), [int(number) for act in acts for number in act])
 
     def number(self, acts: list[NamedAct]) -> list[Code]:
         """A value that the domain does not have is a wrong value, and no fault of form."""
@@ -71,7 +71,7 @@ class Conversation:
                 kind, _, _ = self.codec.code(act.kind, slot.name, slot.values.text(0))
                 codes.append((kind, slot.index, self.reader.finder.index(slot, act.value)))
                 if codes[-1][2] == NONE:
-                    self.log.add_unmapped(str(act)[:300])
+                    self.log.add_unmapped(_whole(str(act))[:300])
             else:
                 codes.append(self.codec.code(act.kind, act.subject, act.value))
         return codes
@@ -123,3 +123,8 @@ class Conversation:
         return [
             (Kind.RESULT, each.index, values[each.index]) for each in slots if each.index in values
         ]
+
+
+def _whole(text: str) -> str:
+    """JSON can hold half a character, which no file can."""
+    return text.encode(errors="replace").decode()

@@ -1,5 +1,6 @@
 """Against a server in a process of its own, on loopback."""
 
+import socket
 import subprocess
 import sys
 from pathlib import Path
@@ -30,6 +31,21 @@ def test_a_bot_is_sampled_and_its_counterexample_replays(url, here):
     assert sampled.holds and not sampled.exhaustive and "no proof" in sampled.verdict
     assert (broken.holds, broken.errors) == (False, 0)
     assert not dialogsim.recheck(study(url), "bad").passed
+
+
+def test_a_bots_calls_are_held_at_once(url):
+    """The bot answers only when four are waiting."""
+    changes = {"manager.bot": {"url": f"{url}/together", "concurrency": 4}}
+    loaded = dialogsim.load(study(url), changes)
+    [finding] = dialogsim.check(loaded, only="finishes", errors=0, samples=4).properties.values()
+    assert finding.holds and "sample of 4 " in finding.verdict
+
+
+def test_a_wrong_address_breaks_no_property():
+    with socket.socket() as deaf:
+        deaf.bind(("127.0.0.1", 0))
+        with pytest.raises(dialogsim.InputError, match="no bot listens there"):
+            dialogsim.check(study(f"http://127.0.0.1:{deaf.getsockname()[1]}"))
 
 
 def test_a_bot_that_does_not_answer_passes_nothing(url):

@@ -185,11 +185,10 @@ def test_each_bug_is_caught_with_a_minimal_call(manager, name, errors, prompts):
     assert finding.counterexample.size == (errors, prompts)
 
 
-@pytest.mark.parametrize(("manager", "name", "errors", "prompts"), BUGS[1:5:3])
-def test_sampling_catches_it_too_and_shrinks_the_errors(manager, name, errors, prompts):
-    finding = check(manager, only=name, errors=2, search="sample")[name]
-    assert (finding.holds, finding.errors) == (False, errors)
-    assert len(finding.counterexample.turns) <= prompts + 2
+@pytest.mark.parametrize(("manager", "name", "errors", "prompts"), BUGS)
+def test_sampling_catches_it_too_and_shrinks_it_to_a_minimal_call(manager, name, errors, prompts):
+    finding = check(manager, only=name, errors=2, search="sample", samples=300)[name]
+    assert finding.counterexample.size == (errors, prompts)
 
 
 def test_the_manager_without_a_bug_is_not_accused():

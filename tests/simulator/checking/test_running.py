@@ -1,13 +1,17 @@
-"""The command, what its verdicts claim, your own properties, and saved counterexamples."""
+"""The command, what its verdicts claim, and your own properties."""
 
+import contextlib
 import json
 import random
+import sys
 import threading
-from pathlib import Path
 
 import pytest
+from hypothesis import given, settings
+from hypothesis import strategies as st
 
 import dialogsim
+from dialogsim.checking import limits
 from dialogsim.plugins import ask, done, goodbye, inform
 from support.helpers import command, slots, write
 
@@ -96,6 +100,25 @@ def test_what_a_condition_can_ask(condition, errors):
     assert finding.exhaustive and (None if finding.holds else finding.errors) == errors
 
 
+TERMS = ["a", "b", "'1'", "0", "1e308", "turns", "state", "cost", "efficiency", "ending", "user"]
+NUMBERS = st.sampled_from(TERMS) | st.builds(
+    "{} {} {}".format, st.sampled_from(TERMS), st.sampled_from("+*/"), st.sampled_from(TERMS)
+)
+TRUTHS = st.sampled_from(["done(book)", "asks(a)", "not heard(b)", "success", "achieved(book)"])
+TRUTHS |= st.builds("{} {} {}".format, NUMBERS, st.sampled_from(["==", "<", "in"]), NUMBERS)
+
+
+@settings(max_examples=40)
+@given(st.sampled_from(["always", "never", "at_end"]), st.lists(TRUTHS, min_size=1, max_size=2))
+def test_any_condition_is_refused_clearly_or_sampling_does_not_beat_its_proof(kind, truths):
+    study = {"domain": slots(2, 3), "channel": {"wrong_value": 0.1}}
+    study["properties"] = {"mine": {kind: " and ".join(truths)}}
+    with contextlib.suppress(dialogsim.InputError):
+        searched, sampled = only(study), only(study, search="sample", samples=10)
+        assert searched.exhaustive
+        assert sampled.holds or (not searched.holds and searched.errors <= sampled.errors)
+
+
 def test_a_search_task_is_searched_through_every_entry():
     domain = {
         "slots": {"food": ["thai", "greek", "fish"]},
@@ -133,6 +156,13 @@ def test_a_search_that_is_cut_short_says_how_far_it_got():
     assert (finding.holds, finding.exhaustive) == (True, False)
     assert finding.verdict.startswith("no break in a sample of 20 dialogues with up to 1 error,")
     assert "every dialogue with no errors" in finding.verdict and "budget" in finding.verdict
+
+
+def test_a_search_that_is_out_of_time_claims_nothing(monkeypatch):
+    monkeypatch.setattr(limits, "USUAL_SECONDS", -1)
+    finding = only("train", only="no_loop")
+    assert finding.verdict.startswith("no break in a sample of 1 dialogue ")
+    assert "used up the time" in finding.verdict and "every" not in finding.verdict
 
 
 def test_a_study_without_errors_says_so():
@@ -183,10 +213,37 @@ class Gambling(Hasty):
         random.random()
 
 
+class Hoarding(Hasty):
+    def setup(self):
+        self.model = bytes(1_000_000)
+
+
+class Dithering(Hasty):
+    def __init__(self, call):
+        call.choose(range(10**6))
+
+
+class LockingAfterALoss(Hasty):
+    is_open = False
+
+    def respond(self, heard):
+        self.lock = threading.Lock() if self.is_open and not heard.values else None
+        self.is_open = True
+        return super().respond(heard)
+
+
+def test_a_branch_that_cannot_be_searched_voids_every_proof():
+    study = {"domain": slots(1), "channel": {"lost": 0.1}, "manager": {"python": LockingAfterALoss}}
+    findings = dialogsim.check(study, samples=5).properties
+    assert [name for name in findings if findings[name].exhaustive] == []
+    assert findings["confirms_before_commit"].errors == 0
+
+
 @pytest.mark.parametrize(
     "changes",
     [
         *({"manager.python": each} for each in (Locking, Seeded, Closing, Gambling)),
+        *({"manager.python": each} for each in (Hoarding, Dithering)),
         {"manager.tracker": "williams", "channel.nbest": 3},
         {"manager.thresholds.reject": 0.1, "channel.nbest": 3},
     ],
@@ -235,6 +292,31 @@ def test_a_python_property_runs_only_when_trusted(here):
     assert (finding.errors, finding.counterexample.fault) == (1, "too long")
 
 
+async def never_run(call):
+    return False
+
+
+@pytest.mark.parametrize(
+    ("function", "complaint"),
+    [
+        (never_run, "must be a plain function"),
+        (lambda call: (yield), "must be a plain function"),
+        (lambda call: sys.exit(0), "raised SystemExit"),
+        (lambda call: 1 / 0, "raised ZeroDivisionError"),
+    ],
+)
+def test_a_python_property_that_judges_nothing_is_refused(function, complaint):
+    with pytest.raises(dialogsim.InputError, match=complaint):
+        dialogsim.check({"domain": slots(1), "properties": {"mine": {"python": function}}})
+
+
+def test_findings_show_themselves():
+    findings = dialogsim.check({"domain": slots(1), "manager": {"confirm": "none"}})
+    assert "\nFAIL  confirms_before_commit: broken with 0 errors.\nok    fin" in repr(findings)
+    shown = repr(findings.properties["confirms_before_commit"].counterexample).splitlines()
+    assert shown[1:3] == ["  wants book(a=1)", '  1. prompt: ask(a) | meant: inform(a="1")']
+
+
 @pytest.mark.parametrize(
     ("written", "complaint"),
     [
@@ -264,14 +346,3 @@ def test_mistakes_in_properties(here, written, complaint):
 )
 def test_ways_to_list_properties(properties, names):
     assert [*dialogsim.check({"domain": slots(1), "properties": properties}).properties] == names
-
-
-def test_a_saved_call_is_neither_replaced_nor_passed_when_it_is_stale(here):
-    study = {"extends": "train", "manager": {"confirm": "none"}}
-    dialogsim.check(study, only="no_wrong_transaction", out="bad")
-    with pytest.raises(dialogsim.InputError, match="exists already"):
-        dialogsim.check(study, only="no_wrong_transaction", out="bad")
-    saved = Path("bad/no_wrong_transaction.yaml")
-    assert not dialogsim.recheck(study, saved).passed
-    with pytest.raises(dialogsim.InputError, match="no longer happens"):
-        dialogsim.recheck(study, saved, {"channel.misunderstood": 0})

@@ -1,7 +1,12 @@
-"""The example bot, with a fault for each path. It strikes in turn 1 of every third call."""
+"""The example bot, with a fault for each path. It strikes in turn 1 of every third call.
+
+Given a certificate and its key, it speaks TLS.
+"""
 
 import json
 import runpy
+import ssl
+import sys
 import threading
 import time
 from pathlib import Path
@@ -75,7 +80,10 @@ class Handler(bot["Handler"]):
                 self.wfile.write(b"x")
         if self.path == "/cut":
             self.wfile.write(b"HTTP/1.1 200 OK\r\nContent-Length: 99\r\n\r\n{")
-        if self.path in ("/drop", "/cut"):
+        if self.path == "/chunks":
+            head = b"HTTP/1.1 200 OK\r\nTransfer-Encoding: chunked\r\nConnection: close\r\n\r\n"
+            self.wfile.write(head + b"%x\r\n%s\r\n0\r\n\r\n" % (len(usual), usual))
+        if self.path in ("/drop", "/cut", "/chunks"):
             self.close_connection = True
         else:
             status = {"/crash": 500, "/moved": 307}.get(self.path, 200)
@@ -84,5 +92,9 @@ class Handler(bot["Handler"]):
 
 server = bot["Server"](("127.0.0.1", 0), Handler)
 server.handle_error = lambda *arguments: None  # callers do hang up on it
-print(f"http://127.0.0.1:{server.server_port}", flush=True)
+if is_secure := bool(sys.argv[1:]):
+    context = ssl.SSLContext(ssl.PROTOCOL_TLS_SERVER)
+    context.load_cert_chain(*sys.argv[1:])
+    server.socket = context.wrap_socket(server.socket, server_side=True)
+print(f"{'https' if is_secure else 'http'}://127.0.0.1:{server.server_port}", flush=True)
 server.serve_forever()

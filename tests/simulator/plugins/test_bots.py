@@ -1,16 +1,22 @@
 """Against a server in a process of its own, on loopback."""
 
+import contextlib
 import http.client
 import json
+import shutil
 import socket
 import subprocess
 import sys
 from pathlib import Path
+from unittest import mock
 
 import pytest
+from hypothesis import given
+from hypothesis import strategies as st
 
 import dialogsim
 from dialogsim.plugins import ask, confirm, done, goodbye
+from dialogsim.plugins.bots.client import Client
 from support.helpers import SHOP, command, prompts, write
 
 NOISY = {"lost": 0.1, "misunderstood": 0.2, "no_as_yes": 0.2}
@@ -29,12 +35,20 @@ REPLIES = {
 }
 
 
+@contextlib.contextmanager
+def serving(*arguments):
+    line = [sys.executable, Path(__file__).with_name("faulty_bot.py"), *arguments]
+    with subprocess.Popen(line, stdout=subprocess.PIPE, text=True) as process:
+        try:
+            yield process.stdout.readline().strip()
+        finally:
+            process.kill()
+
+
 @pytest.fixture(scope="module")
 def server():
-    script = Path(__file__).with_name("faulty_bot.py")
-    with subprocess.Popen([sys.executable, script], stdout=subprocess.PIPE, text=True) as process:
-        yield process.stdout.readline().strip()
-        process.kill()
+    with serving() as url:
+        yield url
 
 
 @pytest.fixture
@@ -115,6 +129,50 @@ def test_a_failure_is_the_bots_and_its_turn_is_not_sent_again(url, path, cause):
     assert (failures.calls, failures.first, failures.turn) == (2, 1, 1)
     turns = [(message["conversation"], message["turn"]) for message in received(url)]
     assert len(turns) == len(set(turns)) == 4 * 3 + 2 * 2
+
+
+def test_a_reply_can_come_in_chunks_and_close_the_connection(url):
+    assert dialogsim.run(study(f"{url}/chunks")).results[0].metrics["success"].mean == 1
+
+
+@pytest.mark.skipif(not shutil.which("openssl"), reason="openssl makes the certificate")
+def test_https_needs_a_certificate_that_is_trusted(url, here, monkeypatch):
+    making = "openssl req -x509 -newkey ec -pkeyopt ec_paramgen_curve:P-256 -nodes -subj /CN=bot"
+    making += " -addext subjectAltName=IP:127.0.0.1 -keyout key.pem -out bot.pem"
+    subprocess.run(making.split(), check=True, capture_output=True)
+    with serving("bot.pem", "key.pem") as secure:
+        with pytest.raises(dialogsim.InputError, match=r"not trusted.*SSL_CERT_FILE"):
+            dialogsim.run(study(secure))
+        monkeypatch.setenv("SSL_CERT_FILE", str(here / "bot.pem"))
+        assert dialogsim.run(study(secure)).results[0].metrics["success"].mean == 1
+        [report] = dialogsim.run(study(f"{secure}/drop")).bots
+        assert report.failures["connection"].calls == 2
+
+
+NAMES = st.sampled_from(["item", "count", "buy", "tea", "2", "", 2, None, True, []])
+KINDS = st.sampled_from(
+    ["ask", "confirm", "done", "result", "offer", "topic", "rephrase", "yes", 1]
+)
+ACTS = st.fixed_dictionaries({"kind": KINDS}, optional={"subject": NAMES, "value": NAMES})
+WORDS = st.sampled_from(["So, ", "2", " of ", "tea", "?", "Ordered!", "\n", " ", "\ud800", "{"])
+TEXTS = st.lists(WORDS).map("".join) | NAMES
+MESSAGES = st.fixed_dictionaries({}, optional={"acts": st.lists(ACTS) | NAMES, "text": TEXTS})
+SHOPS = [
+    study({"url": "http://127.0.0.1", "protocol": each, "replies": REPLIES}, WORDED_SHOP)
+    for each in ("json", "rasa")
+]
+
+
+@given(st.sampled_from(SHOPS), st.lists(MESSAGES | st.lists(MESSAGES) | NAMES, max_size=4))
+def test_whatever_a_bot_replies_the_call_ends(shop, replies):
+    """Nothing is sent: the replies stand in for the connection."""
+    bodies = iter([json.dumps(reply).encode() for reply in replies])
+    with mock.patch.multiple(
+        Client, _exchange=lambda *_: (200, next(bodies, b"")), require_listener=lambda _: None
+    ):
+        call = dialogsim.replay(shop, 0)
+    assert call.ending in ("bot_failure", "hung_up")
+    assert "".join(turn.prompt.words for turn in call.turns).encode()
 
 
 def test_records_and_transcripts_are_of_the_calls_that_were_held(url, here):

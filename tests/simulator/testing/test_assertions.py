@@ -1,4 +1,8 @@
+import contextlib
+
 import pytest
+from hypothesis import given, settings
+from hypothesis import strategies as st
 
 import dialogsim
 from dialogsim.plugins import ask, confirm, done, goodbye
@@ -63,11 +67,25 @@ def test_a_script_can_hold_any_value(line):
         ("yess", "did you mean 'yes'"),
         ("", "silence"),
         ({"yes": 0.6, "no": 0.3}, "nbest"),
+        ({"yes": 2}, "add up to 1"),
+        (["yes"], "must be text"),
     ],
 )
 def test_mistakes_in_a_script(line, complaint):
     with pytest.raises(dialogsim.InputError, match=f"line 2: .*{complaint}"):
         scripted({"domain": DRINKS}, "=", line)
+
+
+PIECES = st.sampled_from(
+    [*'()="\\ \n', "inform(", "drink", "o'range", "yes ", "also(buy) ", "task(buy) ", "cancel "]
+)
+
+
+@settings(max_examples=40)
+@given(st.lists(st.lists(PIECES, max_size=8).map("".join), max_size=2))
+def test_any_script_is_played_or_refused_clearly(lines):
+    with contextlib.suppress(dialogsim.InputError):
+        assert scripted({"domain": DRINKS}, *lines).turns
 
 
 def test_a_missed_goal_or_a_regression_shows_its_figures(here):
