@@ -23,7 +23,7 @@ MEASURES = ("calls", "success", "turns", "retention")
 
 
 class PopulationModel(mesa.Model):
-    """Each step is a day, whose calls are handed to an engine together.
+    """Returning callers as a Mesa model. Each step is a day, whose calls go to an engine together.
 
     Further keywords are overrides by dotted path, so that `mesa.batch_run` can vary any setting.
     `datacollector` has the day's calls, success and turns, and the share of the callers who have
