@@ -2,8 +2,10 @@
 
 from __future__ import annotations
 
+import functools
 import itertools
 import math
+import operator
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, field
 from decimal import Decimal
@@ -11,7 +13,7 @@ from typing import Any
 
 from dialogsim.configs.analysis import RangeSettings
 from dialogsim.configs.schema import MOST_SWEEP_POINTS
-from dialogsim.domains.mistakes import Mistakes, Text, is_left_out, key_like, shorten, spelling
+from dialogsim.domains.mistakes import Mistakes, Text, key_like, shorten, spelling
 from dialogsim.domains.settings import as_data
 
 VARIANT = "variant"
@@ -24,6 +26,10 @@ class Choice:
     parameters: dict[str, Any]  # as results show it
     changes: dict[str, Any]
     merged: dict[str, Any] = field(default_factory=dict)  # a variant's, which are made first
+
+    @staticmethod
+    def of(path: str, value: Any) -> Choice:
+        return Choice({str(path): as_data(value)}, {path: value})
 
     def __or__(self, other: Choice) -> Choice:
         pairs = zip(vars(self).values(), vars(other).values(), strict=True)
@@ -46,7 +52,7 @@ def read_axes(written: Any, mistakes: Mistakes) -> dict[str, Axis]:
     for path, values in written.items() if isinstance(written, dict) else []:
         listed = _range(path, values, mistakes.at(path)) if isinstance(values, dict) else values
         if isinstance(listed, list) and listed:
-            axes[path] = [Choice({str(path): as_data(each)}, {path: each}) for each in listed]
+            axes[path] = [Choice.of(path, each) for each in listed]
             seen = [repr(choice.parameters) for choice in axes[path]]
             if len(set(seen)) < len(seen):
                 mistakes.at(path).add("has a value twice; list each once")
@@ -54,15 +60,9 @@ def read_axes(written: Any, mistakes: Mistakes) -> dict[str, Axis]:
 
 
 def read_variants(written: Any) -> dict[str, Axis]:
-    if not isinstance(written, dict) or not written:
-        return {}
-    changes: dict[str, Any] = {
-        name: {} if is_left_out(each) else each for name, each in written.items()
-    }
     axis = [
-        Choice({VARIANT: str(name)}, {}, each)
-        for name, each in changes.items()
-        if isinstance(each, dict)
+        Choice({VARIANT: str(name)}, {}, changes if isinstance(changes, dict) else {})
+        for name, changes in (written.items() if isinstance(written, dict) else [])
     ]
     return {VARIANT: axis} if axis else {}
 
@@ -75,10 +75,7 @@ def combinations(axes: Sequence[Axis], mistakes: Mistakes) -> Iterator[Choice]:
 
 
 def joined(choices: Sequence[Choice]) -> Choice:
-    whole = Choice({}, {})
-    for choice in choices:
-        whole |= choice
-    return whole
+    return functools.reduce(operator.or_, choices, Choice({}, {}))
 
 
 def _range(path: str, written: dict[str, Any], mistakes: Mistakes) -> list[Any]:

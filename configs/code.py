@@ -10,7 +10,14 @@ from types import ModuleType
 from typing import Any
 
 from dialogsim.configs.plugins import Trusted
-from dialogsim.domains.mistakes import InputError, Text, advice, shorten
+from dialogsim.domains.mistakes import (
+    InputError,
+    advice,
+    beside_its_file,
+    in_place_of,
+    place_before,
+    shorten,
+)
 
 
 def is_allowed(reference: str, trusted: bool) -> bool:
@@ -20,8 +27,8 @@ def is_allowed(reference: str, trusted: bool) -> bool:
 def require_trust(reference: str, trusted: bool) -> None:
     if not is_allowed(reference, trusted):
         raise InputError(
-            f"{_place(reference)}this study names {shorten(reference)}, which is used only if you "
-            "say so; add --trust, or in Python use dialogsim.load(study, trust=True)"
+            f"{place_before(reference)}this study names {shorten(reference)}, which is used only "
+            "if you say so; add --trust, or in Python use dialogsim.load(study, trust=True)"
         )
 
 
@@ -33,24 +40,25 @@ def find_code(reference: str, trusted: bool) -> Any:
     home, _, name = reference.rpartition(":")
     path = file_of(reference)
     if path and not path.is_file():
-        raise InputError(f"{_place(reference)}there is no file {path}")
+        raise InputError(f"{place_before(reference)}there is no file {path}")
     try:
         found: Any = _run(path, path.read_bytes()) if path else importlib.import_module(home)
     except (Exception, SystemExit) as error:
-        raise InputError(f"{_place(reference)}{home} does not load: {describe(error)}") from error
+        raise InputError(
+            f"{place_before(reference)}{home} does not load: {describe(error)}"
+        ) from error
     for step in name.split("."):
         if not hasattr(found, step):
             hint = advice(step, [each for each in dir(found) if not each.startswith("_")])
-            raise InputError(f"{_place(reference)}{home} has no {shorten(step)}; {hint}")
+            raise InputError(f"{place_before(reference)}{home} has no {shorten(step)}; {hint}")
         found = getattr(found, step)
     return found
 
 
 def file_of(reference: str) -> Path | None:
     home = reference.rpartition(":")[0]
-    written_in = reference.origin if isinstance(reference, Text) else None
-    folder = written_in.parent if isinstance(written_in, Path) else Path()
-    return (folder / home).resolve() if home.lower().endswith(".py") else None
+    is_file = home.lower().endswith(".py")
+    return beside_its_file(in_place_of(reference, home)).resolve() if is_file else None
 
 
 def describe(error: BaseException) -> str:
@@ -73,7 +81,3 @@ def _run(path: Path, source: bytes) -> ModuleType:
         sys.path.append(str(path.parent))
     exec(compile(source, path, "exec", dont_inherit=True), vars(module))
     return module
-
-
-def _place(reference: str) -> str:
-    return f"{reference.place}: " if isinstance(reference, Text) else ""

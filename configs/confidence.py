@@ -16,6 +16,7 @@ from dialogsim.domains.settings import (
     between,
     keyword,
     read_chance,
+    short_for,
     shorthand,
 )
 
@@ -109,9 +110,5 @@ class ClarifySettings(Settings):
     """How often it asks for one utterance, or one slot, before it goes on with what it has."""
 
 
-def _under(key: str) -> Any:
-    return lambda typed: {key: typed} if isinstance(typed, str | int) else typed
-
-
-NBest = Annotated[NBestSettings, shorthand(_under("length"), NBestSettings | int)]
-Tracker = Annotated[TrackerSettings, shorthand(_under("kind"), TrackerSettings | TrackerKind)]
+NBest = Annotated[NBestSettings, short_for("length", NBestSettings | int)]
+Tracker = Annotated[TrackerSettings, short_for("kind", TrackerSettings | TrackerKind)]

@@ -14,7 +14,6 @@ from dialogsim.configs.confidence import (
     TrackerSettings,
 )
 from dialogsim.configs.plugins import Bot, Pluggable
-from dialogsim.domains.mistakes import advice, shorten, spelling
 from dialogsim.domains.schema import MOST_ENTRIES
 from dialogsim.domains.settings import (
     Chance,
@@ -24,8 +23,8 @@ from dialogsim.domains.settings import (
     Settings,
     between,
     keyword,
-    read_whole_number,
     shorthand,
+    word_or,
 )
 
 MOST_STATES = 2_000
@@ -41,20 +40,13 @@ End = Literal["goodbye", "operator", "failure"]
 AfterFailure = Literal["end", "continue"]
 
 
-def _how_many(*words: str, least: int) -> Any:
-    def read(typed: Any) -> str | int:
-        if spelling(typed) in words:
-            return spelling(typed)
-        try:
-            count = read_whole_number(typed)
-        except ValueError:
-            hint = advice(str(typed), [*words, "a number"])
-            raise ValueError(f"{shorten(typed)} is not allowed; {hint}") from None
+def _how_many(words: Any, least: int) -> Any:
+    def read(count: int) -> str | int:
         if count < least:
             raise ValueError(f"must be at least {least}, not {count}")
         return min(count, 10**9) or "none"
 
-    return shorthand(read, Literal[words] | int)
+    return word_or(words, read, "a number")
 
 
 def _expand_to(typed: Any) -> Any:
@@ -75,9 +67,8 @@ class TransitionSettings(Settings):
 
 
 def _expand_next(typed: Any) -> Any:
-    return (
-        [{"to": typed}] if isinstance(typed, str) else [typed] if isinstance(typed, dict) else typed
-    )
+    way = {"to": typed} if isinstance(typed, str) else typed
+    return [way] if isinstance(way, dict) else way
 
 
 Transitions = list[TransitionSettings]
@@ -145,9 +136,9 @@ class BackendSettings(Settings):
 class ManagerSettings(Pluggable):
     """The strategy: a slot frame, unless `flow` is given."""
 
-    ask: Annotated[str | int, _how_many("all", "part", least=1)] = "all"
+    ask: Annotated[str | int, _how_many(Literal["all", "part"], least=1)] = "all"
     """Frame: how many unknown slots a prompt asks for: `all`, a number, or a random `part`."""
-    confirm: Annotated[str | int, _how_many("all", "part", "none", least=0)] = "all"
+    confirm: Annotated[str | int, _how_many(Literal["all", "part", "none"], least=0)] = "all"
     """Frame: how many known slots a prompt confirms: `all`, a number, a random `part` or `none`."""
     confirmation: Annotated[Confirmation, keyword(Confirmation)] = "explicit"
     """Frame: `implicit` echoes values while it asks for others, and asks outright when nothing

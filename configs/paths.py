@@ -2,12 +2,11 @@
 
 from __future__ import annotations
 
-from typing import Annotated, Any, Literal, get_args
+from typing import Annotated, Literal
 
 from pydantic import Field
 
-from dialogsim.domains.mistakes import advice, shorten, spelling
-from dialogsim.domains.settings import Name, Settings, Weight, between, read_whole_number, shorthand
+from dialogsim.domains.settings import Name, Settings, Weight, between, word_or
 
 MOST_SECONDS = 600
 MOST_REFERENCE_TURNS = 10_000
@@ -16,14 +15,7 @@ Reference = Literal["neutral", "unverified", "grouped"]
 Seconds = Annotated[Weight, Field(le=MOST_SECONDS)]
 
 
-def _read_reference(typed: Any) -> str | int:
-    if spelling(typed) in get_args(Reference):
-        return spelling(typed)
-    try:
-        turns = read_whole_number(typed)
-    except ValueError:
-        hint = advice(str(typed), [*get_args(Reference), "a number of turns"])
-        raise ValueError(f"{shorten(typed)} is not allowed; {hint}") from None
+def _read_turns(turns: int) -> int:
     if not 1 <= turns <= MOST_REFERENCE_TURNS:
         raise ValueError(f"must be from 1 to {MOST_REFERENCE_TURNS:,} turns, not {turns}")
     return turns
@@ -32,7 +24,9 @@ def _read_reference(typed: Any) -> str | int:
 class PathSettings(Settings):
     """How the length of a call is scored."""
 
-    reference: Annotated[str | int, shorthand(_read_reference, Reference | int)] = "neutral"
+    reference: Annotated[str | int, word_or(Reference, _read_turns, "a number of turns")] = (
+        "neutral"
+    )
     """The path that scores 0. `neutral` gives and verifies each slot in turns of their own,
     `unverified` only gives each, and `grouped` gives all and then verifies all. Or a number of
     turns."""

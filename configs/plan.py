@@ -50,15 +50,9 @@ class Plan:
         axes = []
         for path, axis in self.search.items():
             for name in slots if ".slots.*." in path else ["*"]:
-                own = path.replace(".*.", f".{name}.", 1)
-                placed = in_place_of(path, own)
+                own = in_place_of(path, path.replace(".*.", f".{name}.", 1))
                 if spelling(own) not in self.pinned:
-                    axes.append(
-                        [
-                            Choice({own: each.parameters[path]}, {placed: each.changes[path]})
-                            for each in axis
-                        ]
-                    )
+                    axes.append([Choice.of(own, each.changes[path]) for each in axis])
         return axes
 
 
@@ -116,30 +110,22 @@ def pick(
     changes = {path: value for path, value in overrides.items() if path not in (VARIANT, THRESHOLD)}
     if VARIANT in overrides:
         variants = document.get("variants")
-        known = (
-            {name: {name: each} for name, each in variants.items()}
-            if isinstance(variants, dict)
-            else {}
-        )
-        chosen = mistakes.at("variants").look_up(str(overrides[VARIANT]), known, VARIANT)
-        document = document | {"variants": chosen}
+        known = variants if isinstance(variants, dict) else {}
+        mistakes.at("variants").look_up(name := str(overrides[VARIANT]), known, VARIANT)
+        document = document | {"variants": {key: known[key] for key in known if key == name}}
     if THRESHOLD in overrides:
         here = mistakes.at("operating_curve")
-        rows = {
-            str(row.parameters[THRESHOLD]): row
-            for row in read_curve(document.get("operating_curve"), here)
-        }
-        row = here.look_up(str(as_data(overrides[THRESHOLD])), rows, THRESHOLD)
-        document, changes = (
-            document | {"operating_curve": None},
-            (row.changes if row else {}) | changes,
-        )
+        curve = read_curve(document.get("operating_curve"), here)
+        rows = {str(row.parameters[THRESHOLD]): row.changes for row in curve}
+        changes = (
+            here.look_up(str(as_data(overrides[THRESHOLD])), rows, THRESHOLD) or {}
+        ) | changes
+        document = document | {"operating_curve": None}
     for section in ("sweep", "search"):
         if isinstance(varied := document.get(section), dict):
             picked = [key_like(varied, path) for path in (*changes, *leaves(changes))]
-            document = document | {
-                section: {key: varied[key] for key in varied if key not in picked}
-            }
+            left = {key: varied[key] for key in varied if key not in picked}
+            document = document | {section: left}
     return document, changes
 
 

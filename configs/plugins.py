@@ -5,7 +5,7 @@ from __future__ import annotations
 from typing import Annotated, Any, Literal
 from urllib.parse import urlsplit
 
-from pydantic import Field
+from pydantic import BeforeValidator, Field
 
 from dialogsim.domains.mistakes import shorten
 from dialogsim.domains.settings import (
@@ -15,6 +15,7 @@ from dialogsim.domains.settings import (
     between,
     keyword,
     read_number,
+    short_for,
     shorthand,
 )
 
@@ -41,13 +42,18 @@ def code_of(factory: Any) -> Trusted:
     return code
 
 
-def _read_code(typed: Any) -> Any:
-    if not (isinstance(typed, str) and all(typed.rpartition(":"))):
-        raise ValueError(
-            f"expected a file and a class, like mine.py:Careful, or a module and a class, "
-            f"not {shorten(typed)}"
-        )
-    return typed
+def code_like(what: str, example: str) -> BeforeValidator:
+    """For a field of type Any, since pydantic's str would drop its file and its being trusted."""
+
+    def read(typed: Any) -> Any:
+        if not (isinstance(typed, str) and all(typed.rpartition(":"))):
+            raise ValueError(
+                f"expected a file and a {what}, like {example}, or a module and a {what}, "
+                f"not {shorten(typed)}"
+            )
+        return typed
+
+    return shorthand(read, str)
 
 
 def _read_url(typed: Any) -> Any:
@@ -72,8 +78,7 @@ def _read_seconds(typed: Any) -> float:
 class Pluggable(Settings):
     """A part that a class of your own can stand in for."""
 
-    # Any, because pydantic would drop what the text knows: its file, and whether it is trusted.
-    python: Annotated[Any, shorthand(_read_code, str)] = None
+    python: Annotated[Any, code_like("class", "mine.py:Careful")] = None
     """A class of your own, as `file.py:Class` or `module:Class`. It runs only with `--trust`."""
     options: dict[Name, Any] = Field(default_factory=dict)
     """Keyword arguments for that class."""
@@ -103,7 +108,4 @@ class BotSettings(Settings):
     """An environment variable, named `DIALOGSIM_...`, that holds a bearer token for it."""
 
 
-Bot = Annotated[
-    BotSettings,
-    shorthand(lambda typed: {"url": typed} if isinstance(typed, str) else typed, BotSettings | str),
-]
+Bot = Annotated[BotSettings, short_for("url", BotSettings | str)]

@@ -6,8 +6,8 @@ from typing import Annotated, Any
 
 from pydantic import Field
 
-from dialogsim.domains.mistakes import is_left_out, shorten
-from dialogsim.domains.settings import Name, Names, Settings, between, shorthand
+from dialogsim.configs.plugins import code_like
+from dialogsim.domains.settings import Name, Names, Settings, between, listed, short_for, shorthand
 
 MOST_ERRORS = 20
 MOST_PROPERTIES = 100
@@ -24,15 +24,6 @@ BUILT_IN = (
 )
 
 
-def _read_function(typed: Any) -> Any:
-    """The text itself is kept, since it knows its file and whether it is trusted."""
-    if not (isinstance(typed, str) and all(typed.rpartition(":"))):
-        raise ValueError(
-            f"expected a file and a function, like mine.py:polite, not {shorten(typed)}"
-        )
-    return typed
-
-
 class PropertySettings(Settings):
     """A built-in property, or one of your own: `always`, `never`, `at_end` or `python`."""
 
@@ -47,25 +38,20 @@ class PropertySettings(Settings):
     """A condition that must hold in no turn."""
     at_end: Name | None = None
     """A condition that must hold when the call is over."""
-    python: Annotated[Any, shorthand(_read_function, str)] = None
+    python: Annotated[Any, code_like("function", "mine.py:polite")] = None
     """A function that judges a call's transcript, as `file.py:name` or `module:name`. It runs
     only with `--trust`."""
     skip: bool = False
     """Whether to leave out a property that the study inherits."""
 
 
-def _expand_errors(typed: Any) -> Any:
-    return {"errors": typed} if isinstance(typed, str | int) and not is_left_out(typed) else typed
-
-
 def _expand_list(typed: Any) -> Any:
     """A list holds names, or mappings of one name each."""
-    listed = [typed] if isinstance(typed, str) else typed
-    if not isinstance(listed, list):
+    if not isinstance(items := listed(typed), list):
         return typed
     pairs = [
         pair
-        for item in listed
+        for item in items
         for pair in (item if isinstance(item, dict) else {str(item): {}}).items()
     ]
     if len(dict(pairs)) < len(pairs):
@@ -73,7 +59,7 @@ def _expand_list(typed: Any) -> Any:
     return dict(pairs)
 
 
-Property = Annotated[PropertySettings, shorthand(_expand_errors, PropertySettings | int | None)]
+Property = Annotated[PropertySettings, short_for("errors", PropertySettings | int | None)]
 Properties = Annotated[
     dict[Name, Property],
     Field(max_length=MOST_PROPERTIES),

@@ -21,7 +21,16 @@ from dialogsim.configs.properties import Properties
 from dialogsim.configs.users import ScenarioSettings, UserSettings
 from dialogsim.domains.mistakes import is_left_out
 from dialogsim.domains.schema import DomainSettings
-from dialogsim.domains.settings import FileSettings, Name, Names, Weight, between, shorthand
+from dialogsim.domains.settings import (
+    FileSettings,
+    Name,
+    Names,
+    Weight,
+    between,
+    listed,
+    shorthand,
+    shown_as,
+)
 
 MOST_DIALOGUES = 10**12
 MOST_TURNS = 10_000
@@ -32,18 +41,14 @@ MOST_METRICS = 100
 MOST_FOR_PRECISION = 10**8
 
 
-def _as_is(typed: Any) -> Any:
-    return typed
-
-
 def _range_aside(typed: Any) -> Any:
     """A range is checked when it is spelt out."""
     return [typed] if isinstance(typed, dict) else typed
 
 
 def _name_goals(typed: Any) -> Any:
-    listed = [typed] if isinstance(typed, str) else typed
-    return {str(goal): goal for goal in listed} if isinstance(listed, list) else typed
+    goals = listed(typed)
+    return {str(goal): goal for goal in goals} if isinstance(goals, list) else typed
 
 
 Values = Annotated[
@@ -62,7 +67,7 @@ class StudySettings(FileSettings):
     """What results call it. If absent, the file's name, or for a `study.yaml` its folder's."""
     extends: Name | None = None
     """A study whose settings this one changes: a path from this file, or a bundled name."""
-    domain: Annotated[Any, shorthand(_as_is, DomainSettings | str)] = None
+    domain: Annotated[Any, shown_as(DomainSettings | str)] = None
     """A path from this file, a bundled name, or the domain itself."""
     domains: dict[Name, Any] = Field(default_factory=dict)
     """Domains by name, for `domain` to refer to. A saved study keeps here those that it varies."""
@@ -114,9 +119,9 @@ class StudySettings(FileSettings):
     """Conditions on the metrics: a list, or a mapping that names them."""
     properties: Properties = Field(default_factory=dict)
     """What `check` tries to break, by name. If absent, every built-in property, with one error."""
-    operating_curve: Annotated[
-        list[dict[Name, Any]], shorthand(_as_is, list[dict[str, Any]] | str)
-    ] = Field(default_factory=list)
+    operating_curve: Annotated[list[dict[Name, Any]], shown_as(list[dict[str, Any]] | str)] = Field(
+        default_factory=list
+    )
     """A front end's settings at each `threshold`: a list, or the path of a CSV file."""
     maximize: Names = Field(default_factory=list)
     """Metrics to raise. The first objective ranks strategies; with none, that is `success`."""

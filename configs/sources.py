@@ -19,8 +19,10 @@ from dialogsim.domains.mistakes import (
     InputError,
     Text,
     advice,
+    beside_its_file,
     is_left_out,
     key_like,
+    place_of,
     shorten,
     spelling,
 )
@@ -78,7 +80,9 @@ def read_domain(reference: Any, origin: str, found: dict[str, None]) -> Any:
     path = _find(os.fspath(reference), domain.BUNDLED, "domain", origin)
     document = _lower_keys(read_yaml(path, found))
     if "domain" in document or "extends" in document:
-        raise InputError(f"{_place(reference, origin)}: {path} is a study; name it under `extends`")
+        raise InputError(
+            f"{place_of(reference, origin)}: {path} is a study; name it under `extends`"
+        )
     return _as_domain(document, _title(path), found)
 
 
@@ -97,13 +101,11 @@ def with_tables(document: Document) -> Document:
         if not any(len(table) == len(own) for table in leads_to):
             return node
         if path[:1] in _AXES and isinstance(node, list) and (files := list(filter(_is_path, node))):
-            place = _place(files[0], path[0])
+            place = place_of(files[0], path[0])
             raise InputError(f"{place}: to compare files, name each in one of the `variants`")
-        return (
-            _read_table(own, _beside_its_file(os.fspath(node)), document)
-            if _is_path(node)
-            else node
-        )
+        if not _is_path(node):
+            return node
+        return _read_table(own, beside_its_file(os.fspath(node)), document)
 
     changed: Document = inlined(document, ())
     return changed
@@ -140,17 +142,12 @@ def _intention_labels(domain_document: Document) -> Callable[[str], str]:
     return lambda label: labels.get(spelling(label), label)
 
 
-def _beside_its_file(name: str) -> Path:
-    written_in = name.origin if isinstance(name, Text) else None
-    return (written_in.parent if isinstance(written_in, Path) else Path()) / name
-
-
 def _as_domain(document: Document, name: str, found: dict[str, None]) -> Document:
     strays = set(StudySettings.key_names()) - set(DomainSettings.key_names())
     for key in document:
         if key in strays:
             problem = f"{key}: belongs in a study, which names this file under `domain`"
-            found[f"{_place(key, name)}: {problem}"] = None
+            found[f"{place_of(key, name)}: {problem}"] = None
     own = _named({key: document[key] for key in document if key not in strays}, name)
     whole: Document = with_tables({"domain": own})["domain"]
     return whole
@@ -165,10 +162,6 @@ def _title(path: Path) -> str:
 
 def _named(document: Document, name: str) -> Document:
     return document | {"name": name} if is_left_out(document.get("name")) else document
-
-
-def _place(typed: object, otherwise: str) -> str:
-    return typed.place if isinstance(typed, Text) else otherwise
 
 
 def _as_study(document: Document, name: str, found: dict[str, None], depth: int) -> Document:
@@ -204,15 +197,15 @@ def _lower_keys(document: Document) -> Document:
 
 
 def _find(name: str, bundled: Path, what: str, origin: str) -> Path:
-    """A file wins over a bundled name. A path in a file is relative to that file."""
-    path, names = _beside_its_file(name), bundled_in(bundled)
+    """A file wins over a bundled name."""
+    path, names = beside_its_file(name), bundled_in(bundled)
     if os.path.exists(path) and not os.path.isdir(path):  # noqa: PTH110, PTH112 (these never raise)
         return path
     if name in names:
         return names[name]
     if what == "study" and os.path.isfile(path / "study.yaml"):  # noqa: PTH113
         return path / "study.yaml"
-    place = _place(name, origin or name)
+    place = place_of(name, origin or name)
     if what == "study" and os.path.isdir(path):  # noqa: PTH112
         raise InputError(f"{place}: this folder has no study.yaml; name a file, or finish its run")
     nearby = [str(Path(name).parent / other.name) for other in path.parent.glob("*.y*ml")]

@@ -145,20 +145,18 @@ def commands() -> Iterator[str]:
 
 def public_row(name: str, thing: Any) -> str:
     """A function with its parameters, or a class with its attributes and methods."""
-    about = one_line(thing.__doc__)
-    if inspect.isfunction(thing):
+    about = one_line(thing.__doc__) if callable(thing) else ""
+    about = "" if about.startswith(f"{name}(") else about  # what Python makes up for a record
+    if callable(thing) and not isinstance(thing, type):
         signature = inspect.signature(thing)
         bare = [each.replace(annotation=each.empty) for each in signature.parameters.values()]
         name += str(inspect.Signature(bare))
     elif dataclasses.is_dataclass(thing):
-        about = "" if about.startswith(f"{name}(") else about  # what a dataclass makes up
         members = [field.name for field in dataclasses.fields(thing)]
         for member, value in vars(thing).items():
             if inspect.isfunction(value) or isinstance(value, property):
                 members.append(member + "()" * inspect.isfunction(value))
         about += f" It has {', '.join(f'`{each}`' for each in members if each[0] != '_')}."
-    elif not isinstance(thing, type):
-        about = ""
     return f"| `{name}` | {about.strip()} |\n"
 
 

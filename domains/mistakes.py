@@ -48,6 +48,21 @@ class Text(str):
         return placed
 
 
+def place_of(typed: object, otherwise: str) -> str:
+    return typed.place if isinstance(typed, Text) else otherwise
+
+
+def place_before(typed: object) -> str:
+    """How a message about it begins: with its place, if it has one."""
+    return f"{typed.place}: " if isinstance(typed, Text) else ""
+
+
+def beside_its_file(name: str) -> Path:
+    """A path in a file is relative to that file."""
+    written_in = name.origin if isinstance(name, Text) else None
+    return (written_in.parent if isinstance(written_in, Path) else Path()) / name
+
+
 def in_place_of(original: str, text: str) -> str:
     """The text, at the place where the original was typed, if it was."""
     return Text.at(text, original.origin, original.line) if isinstance(original, Text) else text

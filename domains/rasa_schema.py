@@ -4,17 +4,13 @@ from __future__ import annotations
 
 from typing import Annotated, Any
 
-from pydantic import BeforeValidator, ConfigDict, Field
+from pydantic import BeforeValidator, Field
 
 from dialogsim.domains.mistakes import is_left_out
-from dialogsim.domains.settings import Name, Names, Settings
+from dialogsim.domains.settings import ForeignSettings, Name, Names
 
 
-class _Entry(Settings):
-    model_config = ConfigDict(extra="ignore")
-
-
-class SlotMapping(_Entry):
+class SlotMapping(ForeignSettings):
     type: str = "custom"
     entity: str | None = None
     role: str | None = None
@@ -23,7 +19,7 @@ class SlotMapping(_Entry):
     value: Any = None
 
 
-class RasaSlot(_Entry):
+class RasaSlot(ForeignSettings):
     type: str = "any"
     values: list[Any] = Field(default_factory=list)
     mappings: list[SlotMapping] = Field(default_factory=list)
@@ -43,15 +39,15 @@ def _as_required_slots(typed: Any) -> Any:
     return {"required_slots": slots}
 
 
-class _Form(_Entry):
+class _Form(ForeignSettings):
     required_slots: dict[Name, list[SlotMapping]] = Field(default_factory=dict)
 
 
-class Button(_Entry):
+class Button(ForeignSettings):
     payload: str = ""
 
 
-class Response(_Entry):
+class Response(ForeignSettings):
     text: Any = None
     buttons: list[Button] = Field(default_factory=list)
 
@@ -66,7 +62,7 @@ def _lines(typed: Any) -> Any:
     return typed
 
 
-class Examples(_Entry):
+class Examples(ForeignSettings):
     intent: str | None = None
     synonym: str | None = None
     lookup: str | None = None
@@ -74,7 +70,7 @@ class Examples(_Entry):
     examples: Annotated[list[str], BeforeValidator(_lines)] = Field(default_factory=list)
 
 
-class Story(_Entry):
+class Story(ForeignSettings):
     """Or a rule."""
 
     condition: list[dict[str, Any]] = Field(default_factory=list)
@@ -87,7 +83,7 @@ def _named_only(typed: Any) -> Any:
     return {name: {} for name in typed} if is_list else typed
 
 
-class RasaFile(_Entry):
+class RasaFile(ForeignSettings):
     slots: dict[Name, RasaSlot] = Field(default_factory=dict)
     forms: Annotated[
         dict[Name, Annotated[_Form, BeforeValidator(_as_required_slots)]],

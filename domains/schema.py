@@ -18,7 +18,10 @@ from dialogsim.domains.settings import (
     Weight,
     between,
     keyword,
+    listed,
+    short_for,
     shorthand,
+    shown_as,
 )
 
 MOST_SLOTS = 1_000
@@ -46,9 +49,9 @@ class SlotSettings(Settings):
 
     description: str = ""
     """A line about it, for people."""
-    values: Annotated[
-        list[Name], shorthand(lambda typed: typed, list[Name] | dict[str, Weight])
-    ] = Field(default_factory=list)
+    values: Annotated[list[Name], shown_as(list[Name] | dict[str, Weight])] = Field(
+        default_factory=list
+    )
     """Its values, as text: a list, or a mapping to their weights."""
     weights: list[Weight] | None = None
     """How often callers want each listed value. Evenly, if absent."""
@@ -83,11 +86,11 @@ class SlotSetSettings(Settings):
 
 def _expand_slot_sets(typed: Any, handler: Callable[[Any], Any]) -> Any:
     """The shape decides, so that a mistake is reported for that shape alone."""
-    listed = [typed] if isinstance(typed, str) else typed
-    if isinstance(listed, list) and all(isinstance(each, str) for each in listed):
-        listed = dict.fromkeys(listed, 0.5)
-    shape = list[SlotSetSettings] if isinstance(listed, list) else dict[Name, Chance]
-    return TypeAdapter(shape).validate_python(listed)
+    sets = listed(typed)
+    if isinstance(sets, list) and all(isinstance(each, str) for each in sets):
+        sets = dict.fromkeys(sets, 0.5)
+    shape = list[SlotSetSettings] if isinstance(sets, list) else dict[Name, Chance]
+    return TypeAdapter(shape).validate_python(sets)
 
 
 SlotSets = dict[Name, Chance] | list[SlotSetSettings]
@@ -97,8 +100,8 @@ _SlotSets = Annotated[
 
 
 def slots_in(sets: SlotSets) -> list[str]:
-    listed = sets if isinstance(sets, dict) else (slot for each in sets for slot in each.slots)
-    return list(dict.fromkeys(listed))
+    slots = sets if isinstance(sets, dict) else (slot for each in sets for slot in each.slots)
+    return list(dict.fromkeys(slots))
 
 
 class TaskSettings(Settings):
@@ -156,16 +159,12 @@ class WordingSettings(Settings):
     """For each of the caller's acts. A caller who speaks to a bot picks one of a list."""
 
 
-def _expand_option(typed: Any) -> Any:
-    return {"chance": typed} if isinstance(typed, str | int | float) else typed
-
-
 def expand_count(typed: Any) -> Any:
     return typed if isinstance(typed, dict) else {typed: 1} if isinstance(typed, str | int) else []
 
 
 Slot = Annotated[SlotSettings, shorthand(_expand_slot, SlotSettings | list[Name])]
-Option = Annotated[OptionSettings, shorthand(_expand_option, OptionSettings | Chance | None)]
+Option = Annotated[OptionSettings, short_for("chance", OptionSettings | Chance | None)]
 ChoicePoint = Annotated[dict[Name, Option], Field(min_length=1)]
 
 
@@ -178,9 +177,9 @@ class DomainSettings(FileSettings):
     """The slots, by name. A list alone gives a slot's values."""
     tasks: dict[Name, TaskSettings] = Field(min_length=1, max_length=MOST_TASKS)
     """The tasks, by name."""
-    database: Annotated[
-        list[dict[Name, str]], shorthand(lambda typed: typed, list[dict[str, Any]] | str)
-    ] = Field(default_factory=list, max_length=MOST_ENTRIES)
+    database: Annotated[list[dict[Name, str]], shown_as(list[dict[str, Any]] | str)] = Field(
+        default_factory=list, max_length=MOST_ENTRIES
+    )
     """The entries that searches look up: the path of a CSV or JSON file, or a list."""
     constraints: Names = Field(default_factory=list)
     """Conditions for every task that has the slots they name."""

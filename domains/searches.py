@@ -6,11 +6,11 @@ from collections.abc import Iterable, Mapping
 from dialogsim.domains.acts import NONE
 from dialogsim.domains.catalogue import DONT_CARE, Catalogue, Column
 from dialogsim.domains.chances import shares_of
-from dialogsim.domains.mistakes import Mistakes, Text, advice, folded, key_like, shorten
+from dialogsim.domains.mistakes import Mistakes, advice, folded, key_like, place_before, shorten
 from dialogsim.domains.schema import DomainSettings, SlotSets, SlotSettings, TaskSettings, slots_in
 from dialogsim.domains.settings import read_number
 from dialogsim.domains.tables import Search, Selection, Slot
-from dialogsim.domains.values import Values
+from dialogsim.domains.values import Values, cumulative_shares
 
 _SEARCH_ONLY = ("offers", "wishes", "details", "unmatched", "popularity")
 _NOT_IN_A_SEARCH = ("optional", "constraints", "together_with")
@@ -105,13 +105,9 @@ def _check_names(names: list[str | None], column: str, mistakes: Mistakes) -> No
         if name is None:
             mistakes.add(f"entry {number} of the database has no {column}; give it one")
         elif folded(name) in seen:
-            mistakes.add(f"{_where(name)}two entries are called {shorten(name)}; rename one")
+            mistakes.add(f"{place_before(name)}two entries are called {shorten(name)}; rename one")
         else:
             seen.add(folded(name))
-
-
-def _where(cell: str) -> str:
-    return f"{cell.place}: " if isinstance(cell, Text) else ""
 
 
 def _selection(written: SlotSets, slots: Mapping[str, Slot], mistakes: Mistakes) -> Selection:
@@ -135,9 +131,8 @@ def _popularity(column: str | None, settings: DomainSettings, mistakes: Mistakes
         try:
             weights.append(float(read_number(cell or 0)))
         except ValueError as error:
-            mistakes.add(f"{_where(cell or '')}{error}")
+            mistakes.add(f"{place_before(cell)}{error}")
     if cells and (min(weights, default=0) < 0 or not any(weights)):
         mistakes.add("needs numbers of 0 or more, and one above 0")
         return []
-    running = list(itertools.accumulate(weights))
-    return [weight / running[-1] for weight in running]
+    return cumulative_shares(weights)

@@ -106,6 +106,36 @@ def shorthand(expand: Callable[[Any], Any], accepts: Any) -> BeforeValidator:
     return BeforeValidator(expand, json_schema_input_type=accepts)
 
 
+def shown_as(accepts: Any) -> BeforeValidator:
+    """For other ways to write a setting, which are spelt out before the schema sees them."""
+    return shorthand(lambda typed: typed, accepts)
+
+
+def short_for(key: str, accepts: Any) -> BeforeValidator:
+    """A single word or number in place of a mapping stands for this key of it."""
+
+    def expand(typed: Any) -> Any:
+        return {key: typed} if isinstance(typed, str | int | float) else typed
+
+    return shorthand(expand, accepts)
+
+
+def word_or(words: Any, read_count: Callable[[Any], Any], what: str) -> BeforeValidator:
+    """One of a Literal's words, or else a whole number."""
+
+    def read(typed: Any) -> Any:
+        if spelling(typed) in get_args(words):
+            return spelling(typed)
+        try:
+            count = read_whole_number(typed)
+        except ValueError:
+            hint = advice(str(typed), [*get_args(words), what])
+            raise ValueError(f"{shorten(typed)} is not allowed; {hint}") from None
+        return read_count(count)
+
+    return shorthand(read, words | int)
+
+
 def between(least: int, most: int) -> BeforeValidator:
     """A whole number in a range."""
 
@@ -123,7 +153,7 @@ def _read_weight(typed: Any) -> float:
     return weight
 
 
-def _listed(typed: Any) -> Any:
+def listed(typed: Any) -> Any:
     return [typed] if isinstance(typed, str) else typed
 
 
@@ -132,9 +162,9 @@ Weight = Annotated[float, shorthand(_read_weight, Annotated[float, Field(ge=0)] 
 Whole = Annotated[int, shorthand(read_whole_number, int | str)]
 Chance = Annotated[float, shorthand(read_chance, Annotated[float, Field(ge=0, le=1)] | str)]
 Limit = Annotated[int | None, shorthand(_read_limit, int | Literal["never"] | None)]
-Name = Annotated[str, Field(min_length=1), shorthand(lambda typed: typed, str | float | bool)]
-Sentences = Annotated[list[str], shorthand(_listed, list[str] | str)]
-Names = Annotated[list[Name], shorthand(_listed, list[Name] | Name)]
+Name = Annotated[str, Field(min_length=1), shown_as(str | float | bool)]
+Sentences = Annotated[list[str], shorthand(listed, list[str] | str)]
+Names = Annotated[list[Name], shorthand(listed, list[Name] | Name)]
 
 
 class Settings(BaseModel):
@@ -213,6 +243,12 @@ class Settings(BaseModel):
             return cls.model_validate(typed)
         mistakes.raise_any()
         raise AssertionError("a failed validation reports a mistake")
+
+
+class ForeignSettings(Settings):
+    """A mapping in another program's file, of which only some keys matter here."""
+
+    model_config = ConfigDict(extra="ignore")
 
 
 class FileSettings(Settings):

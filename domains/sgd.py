@@ -2,16 +2,16 @@
 
 import contextlib
 import json
-import re
 from pathlib import Path
 from typing import Any
 
-from pydantic import ConfigDict, Field
+from pydantic import Field
 
 from dialogsim.domains.domain import build_domain
 from dialogsim.domains.mistakes import InputError, Mistakes, shorten
 from dialogsim.domains.reading import parse_yaml, read_bytes
-from dialogsim.domains.settings import FORMAT, Name, Settings
+from dialogsim.domains.settings import FORMAT, ForeignSettings, Name
+from dialogsim.domains.writing import yaml_file_for
 
 UNLISTED_VALUES = 1_000
 """The size given to a slot whose values the schema does not list."""
@@ -19,8 +19,7 @@ UNLISTED_VALUES = 1_000
 DONT_CARE = "dontcare"
 
 
-class _Entry(Settings):
-    model_config = ConfigDict(extra="ignore")
+class _Entry(ForeignSettings):
     description: str = ""
 
 
@@ -63,7 +62,7 @@ def read_services(path: Path) -> dict[str, dict[str, Any]]:
     for position, written in enumerate(services if isinstance(services, list) else [services]):
         here = mistakes.at(position) if isinstance(services, list) else mistakes
         service = _Service.read(written, here)
-        name = re.sub(r"[^\w-]", "_", service.service_name)[:100] + ".yaml"
+        name = yaml_file_for(service.service_name)
         if name.lower() in map(str.lower, domains):
             here.at("service_name").add(f"an earlier service is written to {name} too; rename one")
         domains[name] = _domain(service, here)

@@ -1,6 +1,5 @@
 """From the settings of slots and tasks to their tables."""
 
-import itertools
 from collections import Counter
 
 from dialogsim.domains.acts import NONE
@@ -11,7 +10,7 @@ from dialogsim.domains.mistakes import Mistakes, composed, shorten
 from dialogsim.domains.schema import DomainSettings, SlotSettings, TaskSettings
 from dialogsim.domains.searches import build_search
 from dialogsim.domains.tables import Constraint, Dependency, Slot, SlotValue, Task, TaskKind
-from dialogsim.domains.values import Values
+from dialogsim.domains.values import Values, cumulative_shares
 
 
 def build_slots(settings: DomainSettings, mistakes: Mistakes) -> dict[str, Slot]:
@@ -65,8 +64,7 @@ def _build_slot(name: str, index: int, slot: SlotSettings, mistakes: Mistakes) -
                 f"needs a weight for each of the {size} values, all listed, and one above 0"
             )
         else:
-            running = list(itertools.accumulate(slot.weights))
-            cumulative = [weight / running[-1] for weight in running]
+            cumulative = cumulative_shares(slot.weights)
     values = Values(tuple(slot.values), size)
     covered = [False] * listed if slot.covered else []
     for position, text in enumerate(slot.covered):

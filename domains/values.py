@@ -1,6 +1,7 @@
 """The names of a slot's values. Engines know values only by their indexes."""
 
 import functools
+import itertools
 from dataclasses import dataclass
 
 from dialogsim.domains.mistakes import Mistakes, advice, composed, shorten
@@ -44,3 +45,8 @@ class Values:
         if (index := self.index(text)) is None:
             mistakes.add(self.complaint(text, owner))
         return index or 0
+
+
+def cumulative_shares(weights: list[float]) -> list[float]:
+    running = list(itertools.accumulate(weights))
+    return [weight / running[-1] for weight in running]

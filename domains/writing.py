@@ -2,6 +2,7 @@
 
 import contextlib
 import os
+import re
 import tempfile
 from collections.abc import Callable, Iterable, Iterator, Mapping
 from pathlib import Path
@@ -41,6 +42,10 @@ def to_yaml(document: Any) -> str:
     return yaml.dump(
         document, Dumper=_Dumper, sort_keys=False, allow_unicode=True, default_flow_style=None
     )
+
+
+def yaml_file_for(name: str) -> str:
+    return re.sub(r"[^\w-]", "_", name)[:100] + ".yaml"
 
 
 def check_free(folder: Path, names: Iterable[str], replace: bool) -> None:

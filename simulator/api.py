@@ -16,7 +16,7 @@ from dialogsim.domains.mistakes import InputError, Mistakes
 from dialogsim.domains.reading import read_yaml
 from dialogsim.domains.schema import DomainSettings
 from dialogsim.domains.settings import Settings
-from dialogsim.domains.writing import to_yaml, write_files
+from dialogsim.domains.writing import to_yaml, write_files, yaml_file_for
 from dialogsim.study import Study, load
 
 if TYPE_CHECKING:
@@ -90,10 +90,8 @@ def optimize(
     from dialogsim.analysis import optimizing
     from dialogsim.engines.scheduler import Resources
 
-    resources = Resources(engine, workers, scheduler, progress)
-    return optimizing.optimize(
-        load(study, _with(overrides, dialogues=dialogues, seed=seed)), resources
-    )
+    loaded = load(study, _with(overrides, dialogues=dialogues, seed=seed))
+    return optimizing.optimize(loaded, Resources(engine, workers, scheduler, progress))
 
 
 def priorities(
@@ -111,10 +109,8 @@ def priorities(
     from dialogsim.analysis.priorities import priorities
     from dialogsim.engines.scheduler import Resources
 
-    return priorities(
-        load(study, _with(overrides, dialogues=dialogues, seed=seed)).only_point(),
-        Resources(engine, workers, scheduler, progress),
-    )
+    point = load(study, _with(overrides, dialogues=dialogues, seed=seed)).only_point()
+    return priorities(point, Resources(engine, workers, scheduler, progress))
 
 
 def population(
@@ -200,7 +196,7 @@ def import_rasa(project: Folder, out: Folder, replace: bool = False) -> Imported
     from dialogsim.domains.rasa import read_project
 
     document, left_out = read_project(Path(project))
-    name = re.sub(r"[^\w-]", "_", document["name"])[:100] + ".yaml"
+    name = yaml_file_for(document["name"])
     [path] = write_files(Path(out), {name: to_yaml(document)}, replace)
     return Imported(path, left_out)
 
@@ -212,7 +208,5 @@ def json_schema(kind: Literal["domain", "study"]) -> dict[str, Any]:
 
 
 def _with(overrides: Overrides, **others: int | None) -> dict[str, Any]:
-    return {
-        **(overrides or {}),
-        **{key: value for key, value in others.items() if value is not None},
-    }
+    given = {key: value for key, value in others.items() if value is not None}
+    return {**(overrides or {}), **given}

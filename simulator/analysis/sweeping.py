@@ -43,7 +43,8 @@ def sweep(
         conclude(key, outcome)
         resources.report(outcome.dialogues * len(outcome.totals))
     if finished:
-        logging.getLogger("dialogsim").warning(f"Resuming: {len(results):,} points are finished.")
+        share = f"{len(results):,} of {sum(map(len, groups)):,}"
+        logging.getLogger("dialogsim").warning(f"Resuming, with {share} points finished.")
     orders = {
         key: first_order(points, compared_metrics(points))
         for key, points in enumerate(groups)

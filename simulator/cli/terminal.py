@@ -32,7 +32,9 @@ def guarded() -> Iterator[None]:
     files = {}
     for name in ("stdout", "stderr"):
         stream = getattr(sys, name)
-        if stream is not None and stream is getattr(sys, f"__{name}__"):
+        if stream is None:  # closed, as by 2>&-
+            setattr(sys, name, io.StringIO())
+        elif stream is getattr(sys, f"__{name}__"):
             if not stream.isatty():
                 files[name] = _Redirected(stream.fileno(), "w", closefd=False)
                 stream = io.TextIOWrapper(io.BufferedWriter(files[name]), stream.encoding)

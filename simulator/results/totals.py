@@ -53,6 +53,6 @@ class Totals:
 
     @staticmethod
     def from_data(data: list[Any]) -> Totals:
-        rows, turns, efficiencies, transitions, examples = data
-        arrays = (np.array(each, np.int64) for each in (turns, efficiencies, transitions))
-        return Totals(np.array(rows, object), next(arrays), next(arrays), next(arrays), examples)
+        rows, *counts, examples = data
+        turns, efficiencies, transitions = (np.array(each, np.int64) for each in counts)
+        return Totals(np.array(rows, object), turns, efficiencies, transitions, examples)

@@ -71,7 +71,7 @@ def test_a_full_disk_keeps_the_old_results_and_the_finished_points(monkeypatch, 
     assert Path("out/results.json").read_text().strip() == old
     Path("out/.results.json-writing-killed").mkdir()
     dialogsim.run(SWEEP, out="out", replace=True)
-    assert "Resuming: 2 points" in caplog.text
+    assert "Resuming, with 2 of 2 points" in caplog.text
     assert names_in("out") == ["results.csv", "results.json", "results.parquet", "study.yaml"]
 
 
