@@ -62,19 +62,25 @@ class ValueFinder:
 class Pattern:
     """A sentence with blanks, and the acts that it means."""
 
-    def __init__(self, sentence: str, meaning: list[Intention], blank: str) -> None:
-        self.meaning, self.sentence, self.blank = meaning, _straighten(sentence).strip(), blank
+    def __init__(self, sentence: str, meaning: list[Intention]) -> None:
+        self.meaning, self.sentence = meaning, _straighten(sentence).strip()
         self.body = self.sentence.rstrip(_STOPS + _WIDE_STOPS)
         pieces = _GAP.split(self.body)
         self.gaps = pieces[1::2]
         self.words = [word for literal in pieces[::2] for word in literal.casefold().split()]
         self.weight = sum(map(str.isalnum, "".join(self.words)))
+        self.expression = functools.lru_cache(16)(self._expression)
 
-    @functools.cached_property
-    def expression(self) -> re.Pattern[str]:
-        pieces = _GAP.split(self.body)
-        pieces[::2] = [r"\s+".join(map(re.escape, re.split(r"\s+", each))) for each in pieces[::2]]
-        pieces[1::2] = [f"({self.blank})"] * len(self.gaps)
+    def _expression(self, stopped: tuple[str, ...]) -> re.Pattern[str]:
+        """A blank stays within its sentence, unless it is one of these values, like St. Louis."""
+        blank = "|".join([*map(re.escape, stopped), f"(?:(?!{_END}).){{0,{LONGEST_BLANK}}}?"])
+        first, *others = (
+            r"\s+".join(map(re.escape, re.split(r"\s+", words)))
+            for words in _GAP.split(self.body)[::2]
+        )
+        pieces = [first, *(f"({blank}){words}" for words in others)]
+        # Going back into earlier blanks could take hours over a reply that nearly fits.
+        pieces[1:-1] = [f"(?>{piece})" for piece in pieces[1:-1]]
         stop = self.sentence[len(self.body) :]
         # A question and a statement can differ in nothing else.
         asks = "?" in stop or "\N{FULLWIDTH QUESTION MARK}" in stop
@@ -86,18 +92,13 @@ class Reader:
     def __init__(self, domain: Domain, replies: Mapping[str, list[str]]) -> None:
         self.domain, self.finder, self.kinds = domain, ValueFinder(domain), manager_kinds(domain)
         self.slots, self.tasks = list(domain.slots.values()), list(domain.tasks.values())
-        # A blank stays within its sentence, unless it is a value such as St. Louis.
-        stopped = [
-            re.escape(text) + "|"
-            for slot in self.slots
-            for text in slot.values.listed
-            if re.search(_END + ".|[.!?]$", text)
-        ]
-        blank = f"{''.join(stopped)}(?:(?!{_END}).){{0,{LONGEST_BLANK}}}?"
+        stop = re.compile(_END + ".|[.!?]$")
+        values = dict.fromkeys(text for slot in self.slots for text in slot.values.listed)
+        self.stopped = {text: text.casefold() for text in values if stop.search(text)}
         meanings = dict(self._worded()) | {
             sentence: list(self._meaning(texts)) for sentence, texts in replies.items()
         }
-        patterns = [Pattern(*each, blank) for each in reversed(meanings.items()) if each[0].strip()]
+        patterns = [Pattern(*each) for each in reversed(meanings.items()) if each[0].strip()]
         self.patterns = sorted(patterns, key=lambda pattern: -pattern.weight)
         self.read = functools.lru_cache(4096)(self._read)
 
@@ -117,11 +118,12 @@ class Reader:
         text = "\n".join(filter(None, (" ".join(line.split()) for line in text.splitlines())))
         folded = text.casefold()
         patterns = [each for each in self.patterns if all(word in folded for word in each.words)]
+        stopped = tuple([value for value, inside in self.stopped.items() if inside in folded])
         acts: list[Code] = []
         unmapped, position, is_understood = [], 0, False
         while sentence := _SENTENCE.search(text, position):
             start = sentence.start() + sentence[0].startswith(" ")
-            position, meant = self._best(patterns, text, start) or (sentence.end(), None)
+            position, meant = self._best(patterns, stopped, text, start) or (sentence.end(), None)
             is_understood |= meant is not None
             acts += meant or []
             if _has_strange_value(meant) if meant is not None else re.search(r"\w", sentence[0]):
@@ -129,12 +131,12 @@ class Reader:
         return Reading(acts, unmapped, is_understood)
 
     def _best(
-        self, patterns: list[Pattern], text: str, start: int
+        self, patterns: list[Pattern], stopped: tuple[str, ...], text: str, start: int
     ) -> tuple[int, list[Code]] | None:
         """The pattern with the most words, but one whose values are known before any other."""
         best = None
         for pattern in patterns:
-            match = pattern.expression.match(text, start)
+            match = pattern.expression(stopped).match(text, start)
             if match and match.end() > start and (acts := self._acts(pattern, match)) is not None:
                 if not _has_strange_value(acts):
                     return match.end(), acts
