@@ -36,7 +36,6 @@ class Told:
 
     why: str
     call: Transcript
-    worded: bool
 
 
 @dataclass(frozen=True)

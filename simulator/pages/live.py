@@ -6,15 +6,14 @@ import time
 
 import numpy as np
 
-from dialogsim.analysis.comparisons import Paired
 from dialogsim.charts.counting import BLOCK, count
 from dialogsim.charts.simulated import path_fields, paths_of, with_paths
 from dialogsim.charts.traffic import Paths
 from dialogsim.engines.choice import EngineName, choose_engine
-from dialogsim.engines.engine import Numbers
 from dialogsim.measures import Field
 from dialogsim.pages.blocks import Tiles
 from dialogsim.point import Point
+from dialogsim.results.estimates import paired
 from dialogsim.results.metrics import summarise
 from dialogsim.results.pairs import Pairs, unit_of
 
@@ -44,7 +43,8 @@ class Sample:
     """They are played once, for the numbers, the paths and any comparison."""
 
     def __init__(self, point: Point, calls: int, engine: EngineName) -> None:
-        self.point, scored = point, with_paths(point)
+        self.point = point
+        self.scored = scored = with_paths(point)
         metrics = scored.metrics
         wanted = dict.fromkeys([*_SHOWN, *_IF_PRESENT, *scored.aims.metrics])
         self.shown = [name for name in wanted if name in metrics]
@@ -68,14 +68,12 @@ class Sample:
         metrics = {name: self.result.metrics[name] for name in self.shown}
         if pinned is None:
             return Tiles(metrics)
-        shared = [name for name in self.fields if name in pinned.fields]
-        points = [with_paths(self.point), with_paths(pinned.point)]
-        units = [unit_of(name, points) for name in shared]
-        pairs = Pairs.of([self.rows(shared), pinned.rows(shared)], units, len(self.result.by_user))
-        paired = Paired(points, [self.result, pinned.result], pairs)
-        paired.metrics = shared
-        return Tiles(metrics, pinned.result.metrics, paired.differences(0, 1))
-
-    def rows(self, metrics: list[str]) -> Numbers:
-        """The user types, and then these."""
-        return self.trace[[0, *(1 + list(self.fields).index(name) for name in metrics)]]
+        changes, both = {}, (self, pinned)
+        for name in self.fields.keys() & pinned.fields.keys():
+            unit = unit_of(name, [each.scored for each in both])
+            rows = [each.trace[[0, 1 + list(each.fields).index(name)]] for each in both]
+            moments = Pairs.of(rows, [unit], users=1).moments(None, 0, 0, 1)
+            now, before = (each.result.metrics[name].mean or 0 for each in both)
+            is_rate = self.scored.metrics[name].is_rate
+            changes[name] = paired(now - before, *moments, None if is_rate else unit)
+        return Tiles(metrics, pinned.result.metrics, changes)

@@ -35,7 +35,7 @@ def _blocks(shown: object) -> list[Block]:
         case Optimum():
             return [*summary.about_optimum(shown), *sections.of_optimum(shown).blocks]
         case Transcript():
-            return [Told("A success" if shown.success else "A failure", shown, True)]
+            return [Told("A success" if shown.success else "A failure", shown)]
         case Paths():
             return [charts.path_chart(shown)]
         case Report():

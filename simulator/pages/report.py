@@ -29,6 +29,8 @@ from dialogsim.study import Study, load
 
 @dataclass(repr=False)
 class Report(Displayed):
+    """What a study found, in words and in sections of tables, charts and calls."""
+
     name: str
     findings: list[str]
     """The sentences that it opens with."""

@@ -174,10 +174,10 @@ def of_calls(point: Point, result: Result) -> Section:
             break
     if successes:
         typical = min(successes, key=lambda each: _oddness(each, usual))
-        told.append(Told("A typical success", typical, point.is_worded))
+        told.append(Told("A typical success", typical))
     for cause, indexes in result.failed.items():
         middling = sorted(map(call, indexes), key=lambda each: len(each.turns))[len(indexes) // 2]
-        told.append(Told(f"A failure: {label(cause)}", middling, point.is_worded))
+        told.append(Told(f"A failure: {label(cause)}", middling))
     return Section(
         "Calls",
         ["What was meant and not heard is marked in grey, and what was misheard in orange.", *told],

@@ -92,9 +92,8 @@ class Page:
         return to_study_file(self._point(asked.now).document)
 
     def steps(self, asked: Asked) -> str:
-        point = self._point(asked.now)
-        call, moments = step_through(point, asked.call or 0)
-        return render("steps.html", call=call, moments=moments, worded=point.is_worded)
+        call, moments = step_through(self._point(asked.now), asked.call or 0)
+        return render("steps.html", call=call, moments=moments)
 
     def start(self, asked: Asked) -> str:
         game, key = Game(self._point(asked.now), asked.noise, asked.call), secrets.token_hex(8)

@@ -9,6 +9,7 @@ from hypothesis import strategies as st
 
 import dialogsim
 from dialogsim.pages.controls import controls_of
+from dialogsim.pages.live import Sample
 from dialogsim.pages.server import ROUTES, Page
 from support.helpers import slots, write
 
@@ -51,6 +52,14 @@ def test_the_download_is_the_study_that_the_page_shows(post, here):
     )
     turns = dialogsim.run(study, dialogues=300).results[0].metrics["turns"].mean
     assert f"<b>{turns:.1f}</b>" in post("numbers", json=asked).text
+
+
+def test_changes_from_a_pin_are_those_of_a_paired_comparison():
+    study = dialogsim.load("banking", {"sweep": {"manager.give_up_after": [1, 9]}, "path": {}})
+    [comparison] = dialogsim.run(study, dialogues=500).comparisons
+    best, other = (Sample(point, 500, "auto") for point in reversed(study.points))
+    changes, expected = other.tiles(best).changes, comparison.overall.others[0].differences
+    assert changes == expected | {"hang_ups": changes["hang_ups"]}
 
 
 @pytest.mark.parametrize(
