@@ -9,7 +9,7 @@ from typing import Any
 
 from dialogsim.domains.domain import build_domain
 from dialogsim.domains.mistakes import InputError, Mistakes, is_left_out
-from dialogsim.domains.rasa_project import Entity, Project, read_json
+from dialogsim.domains.rasa_project import Project
 from dialogsim.domains.rasa_schema import RasaSlot, SlotMapping
 from dialogsim.domains.rasa_stories import Plot
 from dialogsim.domains.rasa_wording import RasaWording
@@ -97,17 +97,8 @@ def _slot(project: Project, name: str, mappings: list[SlotMapping]) -> dict[str,
 
 
 def _values_seen(project: Project, name: str, mappings: list[SlotMapping]) -> Iterator[Any]:
-    marked = (
-        entity
-        for examples in project.examples.values()
-        for example in examples
-        for mark in example.marks
-        for entity in mark
-    )
-    for entity in (*marked, *_in_buttons(project)):
-        if entity.name == name or any(entity.name == each.entity for each in mappings):
-            yield entity.value
     entities = {each.entity for each in mappings} | {name}
+    yield from (mention.entity.value for mention in project.mentions_of(entities))
     if "email" in entities:  # Duckling finds these, so nobody marks them
         texts = (text for entry in project.nlu for text in entry.examples)
         yield from (word for text in texts for word in text.split() if _EMAIL.fullmatch(word))
@@ -115,15 +106,6 @@ def _values_seen(project: Project, name: str, mappings: list[SlotMapping]) -> It
         if entry.lookup in entities - {None}:
             yield from (project.synonyms.get(text.casefold(), text) for text in entry.examples)
     yield from (each.value for each in mappings if str(each.value).lower() not in _TRUTHS)
-
-
-def _in_buttons(project: Project) -> Iterator[Entity]:
-    for variations in project.responses.values():
-        for button in (button for response in variations for button in response.buttons):
-            payload = button.payload.replace("{{", "{")
-            written = read_json(payload[max(payload.find("{"), 0) :])
-            if isinstance(written, dict):
-                yield from (Entity(*pair) for pair in written.items())
 
 
 def _distinct(values: Iterable[Any]) -> list[str]:

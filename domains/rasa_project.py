@@ -42,6 +42,13 @@ class Example(NamedTuple):
     marks: list[list[Entity]]
 
 
+class Mention(NamedTuple):
+    position: int  # in the whole project
+    entity: Entity
+    intent: str
+    example: Example | None  # or else it is in a button
+
+
 class Project:
     def __init__(self, folder: Path) -> None:
         """`folder` may also be the project's domain file."""
@@ -78,6 +85,23 @@ class Project:
             if entry.intent:
                 texts = (text for text in entry.examples if 0 < len(text) <= LONGEST_EXAMPLE)
                 self.examples[entry.intent] += map(self._example, texts)
+        self._mentions: dict[str | None, list[Mention]] = defaultdict(list)
+        for position, found in enumerate(self._marked()):
+            self._mentions[found[0].name].append(Mention(position, *found))
+
+    def mentions_of(self, entities: set[str | None]) -> list[Mention]:
+        return sorted(mention for name in entities for mention in self._mentions[name])
+
+    def _marked(self) -> Iterator[tuple[Entity, str, Example | None]]:
+        for intent, examples in self.examples.items():
+            for example in examples:
+                yield from ((each, intent, example) for mark in example.marks for each in mark)
+        for variations in self.responses.values():
+            for button in (button for response in variations for button in response.buttons):
+                payload = button.payload.replace("{{", "{")
+                written = _read_json(payload[max(payload.find("{"), 0) :])
+                if isinstance(written, dict):
+                    yield from ((Entity(*pair), "", None) for pair in written.items())
 
     def _files(self, given: Path) -> Iterator[Path]:
         """The domain, as one file or a folder of them, and the training data."""
@@ -110,7 +134,7 @@ class Project:
         if label.startswith("("):
             name, _, value = label[1:-1].partition(":")
             return [Entity(name.strip(), value.strip() or usual.strip())]
-        written = read_json(label)
+        written = _read_json(label)
         return [
             Entity(
                 each["entity"], str(each.get("value", usual)), each.get("role"), each.get("group")
@@ -120,7 +144,7 @@ class Project:
         ]
 
 
-def read_json(text: str) -> Any:
+def _read_json(text: str) -> Any:
     """The JSON that the text begins with, or None."""
     with contextlib.suppress(ValueError, RecursionError):
         return json.JSONDecoder(parse_int=str, parse_float=str).raw_decode(text)[0]

@@ -41,6 +41,12 @@ class RasaWording:
         self.replies: dict[str, list[str]] = {}
         self.used: set[str] = set()  # responses and intents
         self.triggers = {intent for each in plot.triggers.values() for intent in each}
+        self.answering = {  # the intents that only give values
+            intent
+            for intent in project.examples.keys() - self.triggers
+            if not plot.answers.get(intent)
+            and not any(command.match(intent) for command in _INTENTS.values())
+        }
 
     def add_general(self) -> None:
         for act, name in _INTENTS.items():
@@ -102,22 +108,13 @@ class RasaWording:
 
     def add_slot(self, slot: str) -> None:
         """Examples that give this slot alone. A slot that takes the whole text gets its value."""
-        commands = {
-            each for each in self.project.examples for name in _INTENTS.values() if name.match(each)
-        }
-        answering = [
-            intent
-            for intent in self.project.examples
-            if intent not in self.triggers | commands and not self.plot.answers.get(intent)
-        ]
+        mappings = self.slots[slot]
+        mentions = self.project.mentions_of({each.entity for each in mappings})
         sentences = {
             example.sentence: intent
-            for intent in answering
-            for example in self.project.examples[intent]
-            if len(example.marks) == 1
-            for entity in example.marks[0]
-            for mapping in self.slots[slot]
-            if entity.fills(mapping) and intent in (mapping.intent or answering)
+            for _, entity, intent, example in mentions
+            if example and len(example.marks) == 1 and intent in self.answering
+            if any(entity.fills(each) and intent in (each.intent or [intent]) for each in mappings)
         }
         self.used.update(sentences.values())
         self.replies[f"inform({slot})"] = list(sentences)[:MOST_SENTENCES] or ["{value}"]

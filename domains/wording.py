@@ -47,8 +47,12 @@ _PLAIN = {
 }
 
 
+def blanks_in(sentence: str) -> list[str]:
+    return _BLANK.findall(sentence)
+
+
 def check_blanks(sentence: str, allowed: Collection[str], mistakes: Mistakes) -> None:
-    for blank in _BLANK.findall(sentence):
+    for blank in blanks_in(sentence):
         mistakes.look_up(blank, dict.fromkeys(allowed), "blank")
 
 
@@ -74,9 +78,12 @@ class Wording:
                     check_blanks(sentence, allowed, line)
 
     def sentence(self, intention: Intention, attempt: int, blanks: Mapping[str, str]) -> str:
+        return fill(self.template(intention, attempt), blanks)
+
+    def template(self, intention: Intention, attempt: int) -> str:
         kind = intention.kind
         plain = [_PLAIN.get(kind, kind.name.lower().replace("_", " "))]
         sentences = self.sentences.get(intention) or self.sentences.get(
             Intention(kind, NONE), plain
         )
-        return fill(sentences[min(attempt, len(sentences)) - 1], blanks)
+        return sentences[min(attempt, len(sentences)) - 1]

@@ -27,7 +27,7 @@ class _Dumper(getattr(yaml, "CSafeDumper", yaml.SafeDumper)):  # type: ignore[mi
             # With the tag that YAML would guess for it, it is written as it was typed.
             tag = self.resolve(yaml.ScalarNode, data, (True, False))
             return self.represent_scalar(tag, str(data))
-        if isinstance(data, str | os.PathLike):
+        if isinstance(data, str) or type(data) not in self.yaml_representers:  # such as a path
             return self.represent_str(str(data))
         items = data if isinstance(data, list) else []
         if any(isinstance(item, str) and item.count(" ") > 2 for item in items):  # sentences
@@ -90,5 +90,7 @@ def write_files(
 def reporting_failure(folder: Path) -> Iterator[None]:
     try:
         yield
+    except FileExistsError as error:
+        raise InputError(f"{error.filename}: exists already; choose another folder") from None
     except OSError as error:
         raise InputError(f"{folder}: cannot be written to: {error.strerror or error}") from None

@@ -57,7 +57,7 @@ def _anchored(node: Any, is_code: bool) -> Any:
 
 def to_json(value: Any, indent: int | None = 2) -> str:
     """Dataclasses become mappings. It is ASCII, so that any terminal or encoding can carry it."""
-    return pydantic_core.to_json(value, indent=indent, ensure_ascii=True).decode()
+    return pydantic_core.to_json(value, indent=indent, ensure_ascii=True, fallback=str).decode()
 
 
 def to_csv(table: pandas.DataFrame) -> str:
@@ -87,7 +87,7 @@ def _uniform(table: pandas.DataFrame) -> pandas.DataFrame:
     def text(cell: Any) -> Any:
         if cell is None or cell != cell:  # NaN is how pandas marks a missing cell
             return None
-        return cell if isinstance(cell, str) else json.dumps(cell)
+        return cell if isinstance(cell, str) else json.dumps(cell, default=str)
 
     return table.assign(
         **{name: table[name].map(text) for name in table if table[name].dtype == object}

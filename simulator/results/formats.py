@@ -28,7 +28,7 @@ def label(name: str) -> str:
 
 
 def shown(value: Any) -> str:
-    return value if isinstance(value, str) else json.dumps(value, ensure_ascii=False)
+    return value if isinstance(value, str) else json.dumps(value, ensure_ascii=False, default=str)
 
 
 def settings_text(parameters: Mapping[str, Any]) -> str:

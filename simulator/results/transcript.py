@@ -6,6 +6,7 @@ import functools
 import json
 from collections.abc import Iterable
 from dataclasses import dataclass, field
+from typing import NamedTuple
 
 from dialogsim.agents.goals import Goal, Progress
 from dialogsim.agents.prompt import Ending, Prompt
@@ -14,11 +15,11 @@ from dialogsim.dialogue import Dialogue
 from dialogsim.domains.acts import ABOUT_A_SLOT, ABOUT_A_TASK, NONE, Act, Kind
 from dialogsim.domains.domain import Domain
 from dialogsim.domains.intentions import Intention
-from dialogsim.domains.wording import fill
+from dialogsim.domains.wording import blanks_in, fill
 from dialogsim.point import Point
 from dialogsim.results.display import Displayed
 
-REMEMBERED = 20_000  # utterances
+REMEMBERED = 20_000  # acts
 _REMARKS = (Kind.NO_INPUT, Kind.NO_MATCH, Kind.EXPLAIN, Kind.REPHRASE)  # their value is the attempt
 
 
@@ -121,10 +122,16 @@ def transcribe(point: Point, index: int, steps: Iterable[Dialogue]) -> Transcrip
     )
 
 
+class _Piece(NamedTuple):
+    act: NamedAct
+    sentence: str
+    is_filled: bool  # or else it waits for the values of other acts
+
+
 class Namer:
     def __init__(self, domain: Domain, has_scores: bool = False) -> None:
         self.domain, self.has_scores = domain, has_scores
-        self.worded = functools.lru_cache(REMEMBERED)(self._worded)
+        self.piece = functools.lru_cache(REMEMBERED)(self._piece)
 
     def goal(self, goal: Goal) -> NamedGoal:
         values = {
@@ -164,29 +171,33 @@ class Namer:
         return Utterance([*news.acts, *question.acts, *keypad.acts], words)
 
     def utterance(self, acts: list[Act]) -> Utterance:
-        known = self.worded(tuple([(act.kind, act.subject, act.value) for act in acts]))
-        return Utterance(list(known.acts), known.words)
-
-    def _worded(self, codes: tuple[tuple[Kind, int, int], ...]) -> Utterance:
-        acts = [Act(*code) for code in codes]
-        named = [self.act(act) for act in acts]
-        everywhere = _values(named)
-        sentences = []
-        for position, (act, name) in enumerate(zip(acts, named, strict=True)):
-            blanks = dict.fromkeys(("slot", "task"), name.subject or "") | {
-                "value": name.value or "?"
-            }
-            if act.kind == Kind.DONE and name.subject:  # two tasks can be done in one prompt
-                results = named[position + 1 :][: len(self.domain.tasks[name.subject].slots)]
-                blanks |= _values(results)
-            attempt = act.value if act.kind in _REMARKS else 1
-            intention = Intention(act.kind, act.subject)
-            sentences.append(self.domain.wording.sentence(intention, attempt, everywhere | blanks))
+        pieces = [self.piece(act.kind, act.subject, act.value) for act in acts]
+        named = [piece.act for piece in pieces]
+        sentences = [
+            piece.sentence if piece.is_filled else self._filled(piece.sentence, named, position)
+            for position, piece in enumerate(pieces)
+        ]
         return Utterance(named, " ".join(filter(None, sentences)))
+
+    def _piece(self, kind: Kind, subject: int, value: int) -> _Piece:
+        named = self.act(Act(kind, subject, value))
+        attempt = value if kind in _REMARKS else 1
+        sentence = self.domain.wording.template(Intention(kind, subject), attempt)
+        own = _own_blanks(named)
+        if kind == Kind.DONE or not own.keys() >= set(blanks_in(sentence)):
+            return _Piece(named, sentence, False)
+        return _Piece(named, fill(sentence, own), True)
+
+    def _filled(self, sentence: str, acts: list[NamedAct], position: int) -> str:
+        act = acts[position]
+        blanks = _values(acts) | _own_blanks(act)
+        if act.kind == "done" and act.subject:  # two tasks can be done in one prompt
+            blanks |= _values(acts[position + 1 :][: len(self.domain.tasks[act.subject].slots)])
+        return fill(sentence, blanks)
 
     def act(self, act: Act) -> NamedAct:
         kind = act.kind.name.lower()
-        if act.kind not in ABOUT_A_SLOT | ABOUT_A_TASK:
+        if act.kind not in ABOUT_A_SLOT and act.kind not in ABOUT_A_TASK:
             return NamedAct(kind)
         subject = self.domain.intentions.subject_name(act.kind, act.subject)
         if act.value == NONE:
@@ -203,6 +214,10 @@ def _times(watch: Stopwatch) -> Times | None:
     return Times(
         watch.prompt_start, watch.answer_start, watch.answer_end, watch.interrupted_after >= 0
     )
+
+
+def _own_blanks(act: NamedAct) -> dict[str, str]:
+    return {"slot": act.subject or "", "task": act.subject or "", "value": act.value or "?"}
 
 
 def _values(acts: list[NamedAct]) -> dict[str, str]:

@@ -2,6 +2,8 @@ import errno
 import itertools
 import json
 import sys
+from decimal import Decimal
+from fractions import Fraction
 from pathlib import Path
 
 import pandas
@@ -86,6 +88,13 @@ def test_records_of_variants_that_measure_different_things():
     dialogsim.run(study, dialogues=3, out="out", records=True)
     records = pandas.read_parquet("out/records.parquet")
     assert list(records.call_time > 0) == [False] * 3 + [True] * 3
+
+
+def test_any_kind_of_number_from_python_is_saved():
+    run = dialogsim.run("train", {"sweep.seed": [Fraction(2), Decimal(3)]}, dialogues=5, out="out")
+    assert [each.metrics for each in dialogsim.run("out").results] == [
+        each.metrics for each in run.results
+    ]
 
 
 def test_it_warns_of_a_saved_study_too_large_to_open(monkeypatch, caplog):
