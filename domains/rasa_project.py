@@ -86,8 +86,8 @@ class Project:
                 texts = (text for text in entry.examples if 0 < len(text) <= LONGEST_EXAMPLE)
                 self.examples[entry.intent] += map(self._example, texts)
         self._mentions: dict[str | None, list[Mention]] = defaultdict(list)
-        for position, found in enumerate(self._marked()):
-            self._mentions[found[0].name].append(Mention(position, *found))
+        for position, marked in enumerate(self._marked()):
+            self._mentions[marked[0].name].append(Mention(position, *marked))
 
     def mentions_of(self, entities: set[str | None]) -> list[Mention]:
         return sorted(mention for name in entities for mention in self._mentions[name])
