@@ -29,6 +29,7 @@ from dialogsim.checking.steering import (
 from dialogsim.checking.watching import Trial
 from dialogsim.domains.acts import NONE
 
+_CELLS_FOR_EACH_TURN = 100  # of the budget; each takes about 80 bytes
 _TRIED_TWICE = 200  # nodes, to notice code that keeps state outside its object
 
 
@@ -73,11 +74,12 @@ class Graph:
         point, dialogue = call.point, call.dialogue
         history = functools.reduce(operator.or_, (rule.history for rule in rules))
         self.forgetting = Forgetting(call, history)
-        self.limits = Limits(call, rules)
+        self.limits = Limits(call, rules, budget)
         self.steering = Enumerating(call, self.limits.groups, max(rule.errors for rule in rules))
         self.states = States([dialogue, *rules])
         self.root = Node(self.states.save())
         self.nodes: dict[Hashable, Node] = {}
+        self.cells = 0  # that the nodes and sights hold
         self.sights: list[Sight] = []
         self.numbers: dict[Sight, int] = {}
         self.global_chance = _global_chance()
@@ -107,12 +109,15 @@ class Graph:
             self.require_budget()
             if (target := self.nodes.get(saved.key) if saved else None) is None and saved:
                 target = self.nodes[saved.key] = Node(saved._replace(key=None))
+                self.cells += len(saved.changed)
             chances[sight, target] = chances.get((sight, target), 0.0) + self.steering.likelihood
         return chances
 
     def require_budget(self) -> None:
         if self.steering.runs > self.budget:
             raise OutOfBudgetError(f"the search used up its budget of {self.budget:,} turns")
+        if self.cells > _CELLS_FOR_EACH_TURN * self.budget:
+            raise OutOfBudgetError("the search used up the memory that its budget allows")
         self.require_time()
 
     def require_time(self) -> None:
@@ -141,6 +146,7 @@ class Graph:
         if (number := self.numbers.get(sight)) is None:
             number = self.numbers[sight] = len(self.sights)
             self.sights.append(sight)
+            self.cells += len(exchange.asked + exchange.said + exchange.heard + exchange.question)
         if dialogue.ending != Ending.NOT_YET:
             return number, None
         self.forgetting.forget()

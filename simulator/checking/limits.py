@@ -5,13 +5,15 @@ from __future__ import annotations
 import time
 from collections import defaultdict
 
+from dialogsim.agents.demand import Demand
 from dialogsim.checking.call import SteeredCall
 from dialogsim.checking.distinctions import Distinctions
 from dialogsim.checking.rule import Rule, listing
-from dialogsim.checking.steering import NotSearchableError
+from dialogsim.checking.steering import LeftOut, NotSearchableError
 from dialogsim.checking.values import Groups
 from dialogsim.claims import TurnFact
 from dialogsim.configs.plugins_checking import sockets_of
+from dialogsim.configs.properties import USUAL_BUDGET
 
 USUAL_SECONDS = 20  # for the usual budget of turns, and again for the usual samples
 OUT_OF_TIME = "the search used up the time that its budget allows"
@@ -35,7 +37,7 @@ class Clock:
 class Limits:
     """`bounds` says, in words, what is left out besides errors and turns."""
 
-    def __init__(self, call: SteeredCall, rules: list[Rule]) -> None:
+    def __init__(self, call: SteeredCall, rules: list[Rule], budget: int) -> None:
         settings, domain = call.point.settings, call.point.domain
         if settings.manager.bot:
             raise NotSearchableError("a bot's state cannot be copied")
@@ -60,6 +62,20 @@ class Limits:
             for values, names in alike.items()
         ]
         self.limit_scores(call, is_opaque)
+        least_turns = 100 if any(rule.errors for rule in rules) else 10  # for one list of tasks
+        most_lists = max(budget, USUAL_BUDGET) // least_turns
+        self.limits_tasks = self.limit_tasks(call.dialogue.demand, most_lists)
+
+    def limit_tasks(self, demand: Demand, most_lists: int) -> bool:
+        """Or a search of many tasks would spend its whole budget on beginning the calls."""
+        tasks, chances, lists = len(demand.wanted_tasks()), demand.count_chances, 0
+        for count, chance in enumerate([] if demand.scenarios else chances, 1):
+            if chance and lists and lists + tasks**count > most_lists:
+                chances[count - 1 :] = map(LeftOut, chances[count - 1 :])
+                self.bounds.append(f"the caller has fewer than {count} tasks")
+                return True
+            lists += tasks**count if chance else 0
+        return False
 
     def limit_scores(self, call: SteeredCall, is_opaque: bool) -> None:
         scoring = call.scoring

@@ -5,7 +5,6 @@ from __future__ import annotations
 import os
 from collections import defaultdict
 from collections.abc import Hashable, Iterable, Mapping
-from numbers import Real
 from pathlib import Path
 from typing import Any, Literal, get_args
 
@@ -16,15 +15,17 @@ from dialogsim.checking.graph import Graph
 from dialogsim.checking.limits import OUT_OF_TIME, Clock, seconds_for
 from dialogsim.checking.sampling import Sample, Sampling
 from dialogsim.checking.steering import Following, NotSearchableError
-from dialogsim.checking.watching import Trial, claims_of
+from dialogsim.checking.watching import Trial, allowing, claims_of
 from dialogsim.checking.wording import ASKED_FOR, finding_of
 from dialogsim.claims import Claim, TurnFact
 from dialogsim.configs.properties import MOST_ERRORS, USUAL_BUDGET, USUAL_SAMPLES
 from dialogsim.configs.schema import MOST_DIALOGUES
 from dialogsim.configs.sources import Source
 from dialogsim.domains.mistakes import InputError, Mistakes
+from dialogsim.domains.settings import read_whole_number
 from dialogsim.domains.writing import check_free, write_files
 from dialogsim.plugins.plugging import require_listener
+from dialogsim.point import Point
 from dialogsim.study import Study, load
 
 SearchName = Literal["auto", "sample"]
@@ -50,15 +51,15 @@ def check(
     simulated turns, and what it does not cover gets `samples` random calls. With `out`, each
     counterexample is saved there as a file that `recheck` replays.
     """
-    _check_options(errors, search, budget, samples)
+    mistakes = Mistakes(None, "check")
+    mistakes.look_up(str(search), dict.fromkeys(get_args(SearchName)), "search")
+    errors = None if errors is None else _number(errors, 0, MOST_ERRORS, mistakes.at("errors"))
+    budget = _number(budget, 1, MOST_DIALOGUES, mistakes.at("budget"))
+    samples = _number(samples, 1, MOST_DIALOGUES, mistakes.at("samples"))
+    mistakes.raise_any()
     loaded = load(study, overrides)
     point = loaded.only_point()
-    claims = claims_of(point, [only] if isinstance(only, str) else only, Mistakes(None, "check"))
-    if errors is not None:
-        changed = {"errors": int(errors)}
-        claims = [
-            each._replace(settings=each.settings.model_copy(update=changed)) for each in claims
-        ]
+    claims = claims_of(point, [only] if isinstance(only, str) else only, mistakes, errors)
     trial = Trial(point, claims)
     if out:
         check_free(Path(out), [], replace)
@@ -66,7 +67,7 @@ def check(
 
     proofs = {claim.name: Proof(obstacle=ASKED_FOR) for claim in claims}
     if search == "auto":
-        proofs |= _search(trial, int(budget))
+        proofs |= _search(trial, budget)
     found: dict[str, Counterexample] = {}
     for name, proof in proofs.items():
         if proof.script is not None:
@@ -89,15 +90,14 @@ def check(
     return findings
 
 
-def _check_options(errors: Any, search: str, budget: Any, samples: Any) -> None:
-    mistakes = Mistakes(None, "check")
-    mistakes.look_up(str(search), dict.fromkeys(get_args(SearchName)), "search")
-    if errors is not None and errors not in range(MOST_ERRORS + 1):
-        mistakes.at("errors").add(f"must be a whole number from 0 to {MOST_ERRORS}, not {errors!r}")
-    for name, number in (("budget", budget), ("samples", samples)):
-        if not (isinstance(number, Real) and 1 <= float(number) <= MOST_DIALOGUES):
-            mistakes.at(name).add(f"must be from 1 to {MOST_DIALOGUES:,}, not {number!r}")
-    mistakes.raise_any()
+def _number(typed: object, least: int, most: int, mistakes: Mistakes) -> int:
+    try:
+        if least <= (number := read_whole_number(typed)) <= most:
+            return number
+        mistakes.add(f"must be from {least} to {most:,}, not {typed}")
+    except ValueError as error:
+        mistakes.add(str(error))
+    return least
 
 
 def _search(trial: Trial, budget: int) -> dict[str, Proof]:
@@ -112,12 +112,23 @@ def _search(trial: Trial, budget: int) -> dict[str, Proof]:
     seconds = seconds_for(budget, USUAL_BUDGET)
     clock = Clock(_GRAPHS_IN_FULL * seconds)
     for done, claims in enumerate(alike.values()):
-        try:
-            if (share := min(clock.left() / (len(alike) - done), seconds)) < 0:
-                raise NotSearchableError(OUT_OF_TIME)
-            proofs |= search_all(Graph(Trial(trial.call.point, claims), budget, share))
-        except NotSearchableError as obstacle:
-            proofs |= {claim.name: Proof(obstacle=str(obstacle)) for claim in claims}
+        share = min(clock.left() / (len(alike) - done), seconds)
+        proofs |= _search_graph(trial.call.point, claims, budget, share)
+    return proofs
+
+
+def _search_graph(point: Point, claims: list[Claim], budget: int, time: float) -> dict[str, Proof]:
+    try:
+        if time < 0:
+            raise NotSearchableError(OUT_OF_TIME)
+        graph = Graph(Trial(point, claims), budget, time)
+    except NotSearchableError as obstacle:
+        return {claim.name: Proof(obstacle=str(obstacle)) for claim in claims}
+    proofs = search_all(graph)
+    if graph.limits.limits_tasks and any(claim.settings.errors for claim in claims):
+        # With no errors, it can afford longer lists of tasks.
+        plain = _search_graph(point, [allowing(each, 0) for each in claims], budget, time / 2)
+        proofs |= {name: proof for name, proof in plain.items() if proof.script is not None}
     return proofs
 
 
@@ -131,4 +142,4 @@ def _sample(
         most = found[rule.name].errors - 1 if rule.name in found else rule.errors
         if most >= 0 and (proof.obstacle or proof.bounds or proof.has_own_code):
             errors[rule.name] = most
-    return Sampling(trial, errors, int(samples)).run() if errors else {}
+    return Sampling(trial, errors, samples).run() if errors else {}

@@ -4,7 +4,6 @@ from __future__ import annotations
 
 import random
 import time
-from concurrent.futures import ThreadPoolExecutor
 from dataclasses import dataclass
 
 from dialogsim.agents.prompt import Ending
@@ -15,6 +14,7 @@ from dialogsim.checking.shrinking import Shrinking
 from dialogsim.checking.steering import Following, Steering
 from dialogsim.checking.watching import Trial
 from dialogsim.configs.properties import USUAL_SAMPLES
+from dialogsim.plugins.threads import Threads
 
 _MOST_WAITED = 60  # seconds, in calls that a bot failed
 
@@ -42,7 +42,7 @@ class Sampling:
 
     def run(self) -> dict[str, Sample]:
         at_once = len(self.trials)
-        with ThreadPoolExecutor(at_once) as pool:
+        with Threads(at_once) as pool:
             for first in range(0, self.samples, at_once):
                 drawings = [self.drawing() for _ in range(min(at_once, self.samples - first))]
                 outcomes = (pool.map if at_once > 1 else map)(self.play, self.trials, drawings)

@@ -63,6 +63,10 @@ class Slip(float):
     """The chance of something that the dice take for a free choice, and a check for an error."""
 
 
+class LeftOut(float):
+    """The weight of one of a decision's last options, which a search does not take."""
+
+
 class Steering(ABC):
     """Makes a call's decisions, one turn at a time, and notes them."""
 
@@ -207,6 +211,8 @@ class SteeredDice(Dice):
         options = [(at, weight / total, False) for at, weight in enumerate(weights) if weight > 0]
         if len(options) <= 1:
             return options[0][0] if options else 0
+        if isinstance(weights[-1], LeftOut):
+            options = [each for each in options if not isinstance(weights[each[0]], LeftOut)]
         return int(self.call.steering.decide(self.party, "option", options))
 
     def error(self, odds: Odds) -> int:

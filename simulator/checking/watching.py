@@ -18,7 +18,9 @@ from dialogsim.point import Point
 from dialogsim.results.transcript import Transcript, Turn
 
 
-def claims_of(point: Point, only: Iterable[str] | None, mistakes: Mistakes) -> list[Claim]:
+def claims_of(
+    point: Point, only: Iterable[str] | None, mistakes: Mistakes, errors: int | None = None
+) -> list[Claim]:
     """A built-in property can be named even if the study does not list it."""
     states = point.new_dialogue().state_names
     listed = build_claims(point.settings, point.domain, states, point.mistakes)
@@ -33,7 +35,11 @@ def claims_of(point: Point, only: Iterable[str] | None, mistakes: Mistakes) -> l
     if not claims and not mistakes.found:
         mistakes.add("there is no property to check")
     mistakes.raise_any()
-    return list(claims.values())
+    return [claim if errors is None else allowing(claim, errors) for claim in claims.values()]
+
+
+def allowing(claim: Claim, errors: int) -> Claim:
+    return claim._replace(settings=claim.settings.model_copy(update={"errors": errors}))
 
 
 class Trial:

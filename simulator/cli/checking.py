@@ -50,7 +50,8 @@ def check(
     """Search for conversations that break a property. Exit 1 if there is one."""
     loaded = changes.load(study)
     if not replay:
-        sizes = _numbers(budget=budget, samples=samples)
+        typed = {"budget": budget, "samples": samples}
+        sizes: dict[str, Any] = {name: text for name, text in typed.items() if text is not None}
         findings = dialogsim.check(
             loaded, only=only, errors=errors, search=search, out=out, replace=force, **sizes
         )
@@ -86,15 +87,3 @@ def _print(findings: Findings, worded: bool) -> None:
         print_turns(counterexample.transcript, worded)
     terminal.say()
     terminal.say(f"Broken: {len(broken)} of {len(findings.properties)}.")
-
-
-def _numbers(**typed: str | None) -> dict[str, Any]:
-    from dialogsim.domains.settings import read_whole_number
-
-    numbers: dict[str, int] = {}
-    for name, text in typed.items():
-        try:
-            numbers |= {} if text is None else {name: read_whole_number(text)}
-        except ValueError as error:
-            raise InputError(f"--{name}: {error}") from None
-    return numbers

@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from dataclasses import field
+from dataclasses import asdict, field
 from enum import IntEnum
 
 from dialogsim.agents.managers.beliefs import Status
@@ -38,6 +38,9 @@ class Reward:
     failure: float = 0.0
     wrong_transaction: float = 0.0  # on top of the failure
     hand_over: float = 0.0
+
+    def __repr__(self) -> str:
+        return f"Reward({', '.join(f'{name}={each}' for name, each in asdict(self).items())})"
 
 
 @part

@@ -28,6 +28,8 @@ Array = NDArray[Any]
 Info = dict[str, Any]
 Rewards = Reward | Mapping[str, float] | None
 
+MOST_FEATURES = 2**26  # of all the calls together
+
 _SEEDS = 2**63
 
 
@@ -50,6 +52,9 @@ class _Calls:
         self.slots = list(point.domain.slots)
         self.action_space = MultiDiscrete([len(Move)] * len(self.slots))
         width = len(self.slots) * len(SLOT_FEATURES) + len(CALL_FEATURES)
+        most = MOST_FEATURES // width
+        if not (isinstance(count, int | np.integer) and 1 <= count <= most):
+            raise InputError(f"num_envs: must be from 1 to {most:,}, not {count!r}")
         self.observation_space = Box(0.0, 1.0, (width,), np.float32)
         self.lessons: Lessons | None = None
         self.seed: int | None = None
@@ -146,8 +151,6 @@ class CallVectorEnv(VectorEnv[Array, Array, Array]):
         reward: Rewards = None,
         engine: EngineName = "auto",
     ) -> None:
-        if num_envs < 1:
-            raise InputError(f"num_envs: must be at least 1, not {num_envs}")
         self._calls = calls = _Calls(load(study, overrides), reward, num_envs, engine)
         self.num_envs, self.slots = num_envs, calls.slots
         self.single_action_space = calls.action_space
@@ -175,6 +178,8 @@ class CallVectorEnv(VectorEnv[Array, Array, Array]):
 
 def _read_reward(given: Rewards) -> Reward:
     written = dataclasses.asdict(given) if isinstance(given, Reward) else given or {}
+    if not isinstance(written, Mapping):
+        raise InputError(f"reward: expected a mapping, like {{'success': 20}}, not {given!r}")
     known = [each.name for each in dataclasses.fields(Reward)]
     for name, amount in written.items():
         if name not in known:

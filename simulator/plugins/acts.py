@@ -16,6 +16,7 @@ def act(kind: str, subject: str | None = None, value: str | None = None) -> Name
 
 @functools.lru_cache(4096)
 def ask(slot: str) -> NamedAct:
+    """Ask for the slot's value."""
     return act("ask", slot)
 
 
@@ -30,10 +31,12 @@ def echo(slot: str, value: str) -> NamedAct:
 
 
 def ask_task() -> NamedAct:
+    """Ask what the caller wants."""
     return act("ask_task")
 
 
 def confirm_task(task: str) -> NamedAct:
+    """Ask whether this is the task."""
     return act("confirm_task", task)
 
 
@@ -43,6 +46,7 @@ def topic(task: str) -> NamedAct:
 
 
 def anything_else() -> NamedAct:
+    """Ask whether there is another task."""
     return act("anything_else")
 
 
@@ -62,6 +66,7 @@ def not_found(values: Mapping[str, str]) -> list[NamedAct]:
 
 
 def goodbye() -> NamedAct:
+    """End the call."""
     return act("goodbye")
 
 

@@ -16,6 +16,8 @@ Option = TypeVar("Option")
 
 
 class Hypothesis(NamedTuple):
+    """One of the recogniser's guesses."""
+
     acts: Heard
     score: float
 

@@ -11,7 +11,7 @@ from dialogsim.api import run
 from dialogsim.checking.findings import Findings
 from dialogsim.checking.running import check
 from dialogsim.checking.saving import recheck
-from dialogsim.claims import build_claims
+from dialogsim.checking.watching import claims_of
 from dialogsim.configs.sources import Source
 from dialogsim.domains.mistakes import InputError
 from dialogsim.point import Point
@@ -42,10 +42,7 @@ _DIFFICULT = {
 def properties_of(study: Source | Study, overrides: Overrides = None) -> list[str]:
     """The names of a study's properties, to make a test of each with `parametrize`."""
     point = load(study, overrides).only_point()
-    states = point.new_dialogue().state_names
-    return [
-        each.name for each in build_claims(point.settings, point.domain, states, point.mistakes)
-    ]
+    return [claim.name for claim in claims_of(point, None, point.mistakes)]
 
 
 def assert_holds(study: Source | Study, overrides: Overrides = None, **options: Any) -> Findings:

@@ -10,7 +10,7 @@ from typing import NamedTuple
 from dialogsim.domains.acts import ABOUT_A_SLOT, ABOUT_A_TASK, NONE, Kind
 from dialogsim.domains.domain import Domain
 from dialogsim.domains.intentions import Intention
-from dialogsim.domains.mistakes import Mistakes
+from dialogsim.domains.mistakes import Mistakes, composed
 from dialogsim.domains.tables import Slot
 from dialogsim.plugins.codec import TAKES_A_VALUE, Code, manager_kinds, name_slots
 
@@ -93,7 +93,7 @@ class Reader:
         self.domain, self.finder, self.kinds = domain, ValueFinder(domain), manager_kinds(domain)
         self.slots, self.tasks = list(domain.slots.values()), list(domain.tasks.values())
         stop = re.compile(_END + ".|[.!?]$")
-        values = dict.fromkeys(text for slot in self.slots for text in slot.values.listed)
+        values = (_straighten(text) for slot in self.slots for text in slot.values.listed)
         self.stopped = {text: text.casefold() for text in values if stop.search(text)}
         meanings = dict(self._worded()) | {
             sentence: list(self._meaning(texts)) for sentence, texts in replies.items()
@@ -205,7 +205,7 @@ def _has_strange_value(acts: list[Code]) -> bool:
 
 
 def _straighten(text: str) -> str:
-    return text.replace("\N{RIGHT SINGLE QUOTATION MARK}", "'")
+    return composed(text).replace("\N{RIGHT SINGLE QUOTATION MARK}", "'")
 
 
 def _fold(text: str) -> str:

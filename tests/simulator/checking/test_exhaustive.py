@@ -143,10 +143,7 @@ def test_it_agrees_with_brute_force_on_the_fewest_errors_and_the_likeliest_call(
 
 
 def rigged(point):
-    every = {"errors": 2}
-    claims = claims_of(point, None, point.mistakes)
-    claims = [each._replace(settings=each.settings.model_copy(update=every)) for each in claims]
-    return Trial(point, claims)
+    return Trial(point, claims_of(point, None, point.mistakes, errors=2))
 
 
 def sights_of(point, steering):

@@ -151,6 +151,17 @@ def test_values_that_cannot_be_grouped_are_named_as_a_bound_and_then_sampled():
     assert not broken.holds
 
 
+def test_long_lists_of_many_tasks_are_named_as_a_bound_and_then_sampled():
+    tasks = {f"t{number}": {"kind": "enquiry"} for number in range(32)}
+    domain = {"tasks": tasks, "tasks_per_call": {1: 0.5, 3: 0.5}}
+    holding = never("done(t0) and not task(t0)", domain, errors=1)
+    assert holding.bounds == ["the caller has fewer than 3 tasks"] and "sample" in holding.verdict
+    assert len(never("turns > 2", domain, errors=1).counterexample.goals) == 3
+    pairs = domain | {"tasks_per_call": {1: 0.5, 2: 0.5}}
+    rare = never("task(t7) and task(t30)", pairs, errors=1)
+    assert rare.exhaustive and sorted(rare.counterexample.goals) == ["t30()", "t7()"]
+
+
 def test_a_search_that_is_cut_short_says_how_far_it_got():
     finding = only("banking-fixed", only="no_loop", budget=2_000, samples=20)
     assert (finding.holds, finding.exhaustive) == (True, False)

@@ -143,5 +143,8 @@ def test_an_action_outside_the_space_is_refused(action):
 def test_mistakes_in_the_settings():
     with pytest.raises(dialogsim.InputError, match="did you mean 'success'"):
         CallEnv(reward={"sucess": 1})
+    for count in (0, 2.5, 10**9):
+        with pytest.raises(dialogsim.InputError, match="num_envs: must be from 1 to"):
+            CallVectorEnv(num_envs=count)
     with pytest.raises(dialogsim.InputError, match="works in the slot frame"):
         CallEnv("banking")

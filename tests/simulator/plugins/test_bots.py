@@ -249,6 +249,8 @@ def test_the_command_line_calls_a_files_url_only_when_trusted(url, here):
     assert refused.returncode == 2 and "--trust" in refused.stderr and not received(url)
     shown = command("run", "s.yaml", "--trust").stdout
     assert "failed 2 calls" in shown and "call 1, turn 1: HTTP status 500" in shown
+    named = command("run", "train", "--manager", url, "--dialogues", 3)
+    assert named.returncode == 0 and "failed 0 calls" in named.stdout
 
 
 @pytest.mark.parametrize(

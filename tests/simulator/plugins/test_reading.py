@@ -7,7 +7,7 @@ from dialogsim.plugins.bots.reading import Reader
 from dialogsim.plugins.codec import Codec
 
 DOMAIN = {
-    "slots": {"city": ["Oslo", "York", "St. Louis", "東京"], "price": {"size": 900}},
+    "slots": {"city": ["Oslo", "York", "St. Louis", "東京", "Malmö"], "price": {"size": 900}},
     "tasks": {"fly": {"slots": ["city", "price"]}},
     "wording": {
         "prompts": {
@@ -31,6 +31,7 @@ reader, codec = Reader(domain, REPLIES), Codec.for_manager(domain)
         ("which  CITY", "ask(city)", []),
         ("Oslo. Which price? \N{THUMBS UP SIGN}", "echo(city=Oslo) ask(price)", []),
         ("oslo?", "confirm(city=Oslo)", []),
+        ("MALMO\N{COMBINING DIAERESIS}?", "confirm(city=Malmö)", []),
         ("St. Louis?", "confirm(city=St. Louis)", []),
         ("Hello. York.\nWhich colour?", "echo(city=York)", ["Hello.", "Which colour?"]),
         ("Fly to York for $75?", "confirm_task(fly) confirm(city=York) confirm(price=75)", []),
@@ -53,6 +54,11 @@ def test_sentences_become_acts(text, acts, unmapped):
 @given(st.text(" .?!\n*{}()aOslo\u3002", max_size=60))
 def test_any_text_is_read_and_only_its_own_words_are_listed(text):
     assert all(set(part) <= set(text) for part in reader.read(text).unmapped)
+
+
+def test_a_reply_that_nearly_fits_many_blanks_is_given_up():
+    reader = Reader(domain, {"* a " * 12 + "b?": ["ask(city)"]})
+    assert reader.read("a " * 90 + "b?").acts and not reader.read("b " + "a " * 90).acts
 
 
 def test_an_offer_tells_the_details_in_its_sentence():
