@@ -8,6 +8,7 @@ from dialogsim.agents.prompt import Ending
 from dialogsim.agents.traits import TRAIT_COUNT
 from dialogsim.dialogue import Dialogue
 from dialogsim.domains.parts import part
+from dialogsim.engines.tape import Tape
 from dialogsim.plugins.plugging import plug_in
 from dialogsim.point import Point
 from dialogsim.record import Record
@@ -24,6 +25,7 @@ class Batch:
     callers: list[float] = field(default_factory=list)  # each call's traits, if they are given
     traced: list[int] = field(default_factory=list)  # the fields to keep of each call
     trace: list[float] = field(default_factory=list)  # by field, and then by call
+    tape: Tape = field(default_factory=Tape)
 
     @staticmethod
     def of(point: Point) -> Batch:
@@ -43,8 +45,12 @@ class Batch:
             while dialogue.step():
                 if self.counts_transitions:
                     self.tally.transitions.watch(dialogue)
+                if self.tape.is_on():
+                    self.tape.add_step(dialogue)
                 if pausing:
                     return
+            if self.tape.is_on():
+                self.tape.add_step(dialogue)
             self.tally.add(self.record, index)
             for row in range(len(self.traced)):
                 self.trace[row * (stop - first) + index - first] = self.record.value(

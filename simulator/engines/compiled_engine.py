@@ -4,6 +4,7 @@ import functools
 from collections.abc import Iterator, Sequence
 
 import numpy as np
+from numpy.typing import NDArray
 
 from dialogsim.agents.prompt import Ending
 from dialogsim.dialogue import Dialogue
@@ -30,6 +31,20 @@ class CompiledEngine:
         memory.attach(self.batch, callers=np.ascontiguousarray(callers, np.float64))
         self.compiled(memory.root, calls.start, calls.stop, False)
         return Totals.of(self.batch.tally, memory.view), trace
+
+    def taped(self, calls: range) -> tuple[NDArray[np.int64], Numbers]:
+        """A tape's numbers and reals. The calls are played twice, first to learn their room."""
+        sizes = np.zeros(2, np.int64)
+        for _ in range(2):
+            memory, numbers, reals = (
+                Memory(self.image),
+                np.empty(sizes[0], np.int64),
+                np.empty(sizes[1]),
+            )
+            sizes[:] = 0
+            memory.attach(self.batch.tape, sizes=sizes, numbers=numbers, reals=reals)
+            self.compiled(memory.root, calls.start, calls.stop, False)
+        return numbers, reals
 
     @functools.cached_property
     def mirror(self) -> Mirror:
