@@ -31,6 +31,12 @@ def merge(base: Any, changes: Any) -> Any:
     return merged
 
 
+def with_options(overrides: Mapping[str, Any] | None, **options: Any) -> dict[str, Any]:
+    """The overrides, and those of a function's options that were given, such as `seed`."""
+    given = {key: value for key, value in options.items() if value is not None}
+    return {**(overrides or {}), **given}
+
+
 def read_assignment(text: str) -> tuple[Text, Any]:
     """`channel.lost=0.1`, with the value read as YAML."""
     origin = f"--set {text}"
@@ -78,7 +84,7 @@ def _rebalanced(before: Any, after: Any) -> Any:
 def _override(document: dict[str, Any], path: str, value: Any, merging: bool) -> dict[str, Any]:
     """In a list, a step is a name, a position or `*`."""
     placed = path if isinstance(path, Text) else Text.at(path, f"override {path}")
-    steps = [Text.at(step, placed.origin, placed.line) for step in path.split(".")]
+    steps = [Text.at(step, placed.origin, placed.line) for step in _steps(document, path)]
     if len(steps) > MOST_NESTING:
         raise InputError(f"{placed.place}: nested more than {MOST_NESTING} deep")
     if spelling(steps[0]) == "extends":
@@ -89,6 +95,16 @@ def _override(document: dict[str, Any], path: str, value: Any, merging: bool) ->
         document, steps, lambda old: merge(old, value) if merging else value
     )
     return changed
+
+
+def _steps(document: dict[str, Any], path: str) -> list[str]:
+    """An axis is named by a whole path, so `sweep.channel.lost` has two steps."""
+    section, _, axis = path.partition(".")
+    if spelling(section) not in ("sweep", "search") or not axis:
+        return path.split(".")
+    axes, (above, _, last) = document.get(spelling(section)), axis.rpartition(".")
+    is_within = isinstance(axes, dict) and key_like(axes, above) and not key_like(axes, axis)
+    return [section, above, last] if is_within else [section, axis]
 
 
 def _with(node: Any, steps: list[Text], change: Callable[[Any], Any]) -> Any:

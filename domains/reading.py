@@ -59,6 +59,8 @@ def parse_yaml(content: bytes, origin: Path | str, found: dict[str, None]) -> An
 def _hint(lines: list[bytes], problem: str) -> str:
     if "nesting" in problem:
         return f"nest no more than {MOST_NESTING} deep"
+    if "unexpected ':'" in problem:
+        return "put a space after the colon, or quote the text"
     for sign, hint in _HINTS.items():
         if any(sign.encode() in line for line in lines):
             return hint

@@ -9,6 +9,7 @@ from pathlib import Path
 from typing import TYPE_CHECKING, Any, Literal, NamedTuple
 
 from dialogsim.configs import sources
+from dialogsim.configs.overrides import with_options
 from dialogsim.configs.schema import MOST_DIALOGUES, StudySettings
 from dialogsim.configs.sources import Source
 from dialogsim.domains import domain, sgd
@@ -62,7 +63,7 @@ def run(
     from dialogsim.engines.scheduler import Resources
     from dialogsim.results.folders import claim
 
-    loaded = load(study, _with(overrides, dialogues=dialogues, seed=seed))
+    loaded = load(study, with_options(overrides, dialogues=dialogues, seed=seed))
     before = Baseline(baseline, loaded.points) if baseline else None
     if (records or transcripts) and not out:
         raise InputError("records and transcripts need a folder to go to; give --out")
@@ -90,7 +91,7 @@ def optimize(
     from dialogsim.analysis import optimizing
     from dialogsim.engines.scheduler import Resources
 
-    loaded = load(study, _with(overrides, dialogues=dialogues, seed=seed))
+    loaded = load(study, with_options(overrides, dialogues=dialogues, seed=seed))
     return optimizing.optimize(loaded, Resources(engine, workers, scheduler, progress))
 
 
@@ -109,7 +110,7 @@ def priorities(
     from dialogsim.analysis.priorities import priorities
     from dialogsim.engines.scheduler import Resources
 
-    point = load(study, _with(overrides, dialogues=dialogues, seed=seed)).only_point()
+    point = load(study, with_options(overrides, dialogues=dialogues, seed=seed)).only_point()
     return priorities(point, Resources(engine, workers, scheduler, progress))
 
 
@@ -123,7 +124,7 @@ def population(
     """Follow returning callers: their calls, success, turns and retention, by day and user type."""
     from dialogsim.analysis.population import PopulationModel
 
-    model = PopulationModel(study, _with(overrides, seed=seed), engine)
+    model = PopulationModel(study, with_options(overrides, seed=seed), engine)
     model.run_model()
     return model.to_frame()
 
@@ -142,7 +143,7 @@ def replay(
 
     if not 0 <= index < MOST_DIALOGUES:
         raise InputError(f"index: must be from 0 to {MOST_DIALOGUES - 1}, not {index}")
-    point = load(study, _with(overrides, seed=seed)).only_point()
+    point = load(study, with_options(overrides, seed=seed)).only_point()
     return transcribe(point, index, choose_engine(engine, 1, [point]).for_point(point).turns(index))
 
 
@@ -205,8 +206,3 @@ def json_schema(kind: Literal["domain", "study"]) -> dict[str, Any]:
     """The JSON Schema of a kind of file, for editors."""
     schemas: dict[str, type[Settings]] = {"domain": DomainSettings, "study": StudySettings}
     return schemas[kind].model_json_schema()
-
-
-def _with(overrides: Overrides, **others: int | None) -> dict[str, Any]:
-    given = {key: value for key, value in others.items() if value is not None}
-    return {**(overrides or {}), **given}

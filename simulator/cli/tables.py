@@ -9,7 +9,6 @@ from dialogsim.cli.terminal import harmless, say
 from dialogsim.measures import METRICS
 from dialogsim.ratios import RATIOS
 from dialogsim.results.formats import cell, label, shown
-from dialogsim.results.formats import settings_text as settings_text
 from dialogsim.results.metrics import Group, Result
 
 MOST_ROWS = 100
@@ -47,7 +46,7 @@ def print_points(results: Sequence[Result], wanted: Sequence[str]) -> None:
     first, listed = results[0], results[:MOST_ROWS]
     own = [name for name in first.metrics if name not in METRICS | RATIOS]
     columns = {
-        name: [shown(each.parameters.get(name, "-")) for each in listed]
+        name.removeprefix("manager."): [shown(each.parameters.get(name, "-")) for each in listed]
         for name in first.parameters
     }
     if len({result.dialogues for result in results}) > 1:

@@ -55,11 +55,11 @@ def cell(metric: str, estimate: Estimate | Difference | None) -> str:
     scale, unit = (100, "%") if is_rate(metric) else (1, "")
     sign = "+" if isinstance(estimate, Difference) else ""
     if estimate.low is None or estimate.high is None:
-        return f"{estimate.mean * scale:{sign}.2f}{unit}"
+        return f"{estimate.mean * scale:{sign}z.2f}{unit}"
     width = (estimate.high - estimate.low) * scale
     decimals = max(-math.floor(math.log10(width / 2)), 1) if width > 1e-6 else 2
     mean, low, high = (
-        f"{each * scale:{sign}.{decimals}f}"
+        f"{each * scale:{sign}z.{decimals}f}"
         for each in (estimate.mean, estimate.low, estimate.high)
     )
     return f"{mean}{unit} [{low}, {high}]"

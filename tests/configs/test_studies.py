@@ -222,3 +222,11 @@ def test_an_unnamed_study_yaml_has_its_folders_name():
 def test_a_sweep_never_silently_undoes_a_setting(sweep, overrides):
     [mistake] = dialogsim.validate({"domain": "train", "sweep": sweep}, overrides)
     assert "would undo channel.lost" in mistake
+
+
+def test_an_override_adds_an_axis_or_changes_one():
+    study = {"domain": "train", "sweep": {"seed": {"from": 1, "to": 9, "step": 1}}}
+    points = dialogsim.load(study, {"sweep.seed.to": 2, "sweep.channel.lost": [0.1]}).points
+    assert [each.parameters for each in points] == [
+        {"seed": seed, "channel.lost": 0.1} for seed in (1, 2)
+    ]
