@@ -6,7 +6,8 @@ from typing import Annotated
 
 from pydantic import Field
 
-from dialogsim.domains.settings import Chance, Name, Number, Settings, Weight, between
+from dialogsim.domains.settings import Chance, Name, Number, Settings, Weight
+from dialogsim.domains.shorthands import between
 
 MOST_CALLERS = 1_000_000
 MOST_DAYS = 10_000

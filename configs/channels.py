@@ -9,7 +9,8 @@ from pydantic import Field
 from dialogsim.configs.confidence import NBest
 from dialogsim.configs.plugins import Pluggable
 from dialogsim.domains.schema import MOST_SLOTS
-from dialogsim.domains.settings import Chance, Limit, Name, Number, Settings, between
+from dialogsim.domains.settings import Chance, Limit, Name, Number, Settings
+from dialogsim.domains.shorthands import between
 
 MOST_COUNTS = 20
 

@@ -9,16 +9,8 @@ from pydantic import Field
 from dialogsim.configs.plugins import Pluggable
 from dialogsim.domains.mistakes import advice, shorten, spelling
 from dialogsim.domains.schema import expand_count
-from dialogsim.domains.settings import (
-    Chance,
-    Name,
-    Settings,
-    between,
-    keyword,
-    read_chance,
-    short_for,
-    shorthand,
-)
+from dialogsim.domains.settings import Chance, Name, Settings, read_chance, shorthand
+from dialogsim.domains.shorthands import between, keyword, short_for
 
 MOST_HYPOTHESES = 20
 

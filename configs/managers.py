@@ -15,17 +15,8 @@ from dialogsim.configs.confidence import (
 )
 from dialogsim.configs.plugins import Bot, Pluggable
 from dialogsim.domains.schema import MOST_ENTRIES
-from dialogsim.domains.settings import (
-    Chance,
-    Limit,
-    Name,
-    Names,
-    Settings,
-    between,
-    keyword,
-    shorthand,
-    word_or,
-)
+from dialogsim.domains.settings import Chance, Limit, Name, Names, Settings, shorthand
+from dialogsim.domains.shorthands import between, keyword, word_or
 
 MOST_STATES = 2_000
 MOST_RETRIES = 100

@@ -6,7 +6,8 @@ from typing import Annotated, Literal
 
 from pydantic import Field
 
-from dialogsim.domains.settings import Name, Settings, Weight, between, word_or
+from dialogsim.domains.settings import Name, Settings, Weight
+from dialogsim.domains.shorthands import between, word_or
 
 MOST_SECONDS = 600
 MOST_REFERENCE_TURNS = 10_000

@@ -8,16 +8,8 @@ from urllib.parse import urlsplit
 from pydantic import BeforeValidator, Field
 
 from dialogsim.domains.mistakes import shorten
-from dialogsim.domains.settings import (
-    Name,
-    Names,
-    Settings,
-    between,
-    keyword,
-    read_number,
-    short_for,
-    shorthand,
-)
+from dialogsim.domains.settings import Name, Names, Settings, read_number, shorthand
+from dialogsim.domains.shorthands import between, keyword, short_for
 
 MOST_CONCURRENCY = 256
 MOST_SECONDS = 3_600

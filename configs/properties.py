@@ -7,7 +7,8 @@ from typing import Annotated, Any
 from pydantic import Field
 
 from dialogsim.configs.plugins import code_like
-from dialogsim.domains.settings import Name, Names, Settings, between, listed, short_for, shorthand
+from dialogsim.domains.settings import Name, Names, Settings, listed, shorthand
+from dialogsim.domains.shorthands import between, short_for
 
 MOST_ERRORS = 20
 MOST_PROPERTIES = 100

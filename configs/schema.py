@@ -26,11 +26,11 @@ from dialogsim.domains.settings import (
     Name,
     Names,
     Weight,
-    between,
     listed,
     shorthand,
     shown_as,
 )
+from dialogsim.domains.shorthands import between
 
 MOST_DIALOGUES = 10**12
 MOST_TURNS = 10_000

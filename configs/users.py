@@ -9,16 +9,8 @@ from pydantic import Field
 from dialogsim.configs.plugins import Pluggable
 from dialogsim.domains.mistakes import is_left_out
 from dialogsim.domains.schema import MOST_TASKS_PER_CALL
-from dialogsim.domains.settings import (
-    Chance,
-    Limit,
-    Name,
-    Settings,
-    Weight,
-    keyword,
-    read_chance,
-    shorthand,
-)
+from dialogsim.domains.settings import Chance, Limit, Name, Settings, Weight, read_chance, shorthand
+from dialogsim.domains.shorthands import keyword
 
 Model = Literal["goal-directed", "bigram"]
 Reply = Literal["all", "part", "one"]

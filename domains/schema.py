@@ -16,13 +16,11 @@ from dialogsim.domains.settings import (
     Sentences,
     Settings,
     Weight,
-    between,
-    keyword,
     listed,
-    short_for,
     shorthand,
     shown_as,
 )
+from dialogsim.domains.shorthands import between, keyword, short_for
 
 MOST_SLOTS = 1_000
 MOST_TASKS = 500

@@ -24,7 +24,6 @@ from dialogsim.domains.mistakes import (
     Mistakes,
     Step,
     Text,
-    advice,
     is_left_out,
     key_like,
     shorten,
@@ -88,19 +87,6 @@ def _read_limit(typed: Any) -> int | None:
     return limit
 
 
-def keyword(words: Any) -> BeforeValidator:
-    """Accept a Literal's words in any letter case, with - or _."""
-    known = {spelling(word): word for word in get_args(words)}
-
-    def read(typed: Any) -> Any:
-        if spelling(typed) not in known:
-            hint = advice(str(typed), get_args(words))
-            raise ValueError(f"{shorten(typed)} is not allowed; {hint}")
-        return known[spelling(typed)]
-
-    return BeforeValidator(read)
-
-
 def shorthand(expand: Callable[[Any], Any], accepts: Any) -> BeforeValidator:
     """A shorter way to write a setting. `accepts` is what the JSON Schema shows."""
     return BeforeValidator(expand, json_schema_input_type=accepts)
@@ -109,42 +95,6 @@ def shorthand(expand: Callable[[Any], Any], accepts: Any) -> BeforeValidator:
 def shown_as(accepts: Any) -> BeforeValidator:
     """For other ways to write a setting, which are spelt out before the schema sees them."""
     return shorthand(lambda typed: typed, accepts)
-
-
-def short_for(key: str, accepts: Any) -> BeforeValidator:
-    """A single word or number in place of a mapping stands for this key of it."""
-
-    def expand(typed: Any) -> Any:
-        return {key: typed} if isinstance(typed, str | int | float) else typed
-
-    return shorthand(expand, accepts)
-
-
-def word_or(words: Any, read_count: Callable[[Any], Any], what: str) -> BeforeValidator:
-    """One of a Literal's words, or else a whole number."""
-
-    def read(typed: Any) -> Any:
-        if spelling(typed) in get_args(words):
-            return spelling(typed)
-        try:
-            count = read_whole_number(typed)
-        except ValueError:
-            hint = advice(str(typed), [*get_args(words), what])
-            raise ValueError(f"{shorten(typed)} is not allowed; {hint}") from None
-        return read_count(count)
-
-    return shorthand(read, words | int)
-
-
-def between(least: int, most: int) -> BeforeValidator:
-    """A whole number in a range."""
-
-    def read(typed: Any) -> int:
-        if not least <= (number := read_whole_number(typed)) <= most:
-            raise ValueError(f"must be from {least:,} to {most:,}, not {typed}")
-        return number
-
-    return shorthand(read, Annotated[int, Field(ge=least, le=most)] | str)
 
 
 def _read_weight(typed: Any) -> float:

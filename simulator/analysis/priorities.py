@@ -38,9 +38,12 @@ def priorities(point: Point, resources: Resources) -> list[Priority]:
     """Ranked by the study's objective and then by turns. What has no errors is left out."""
     own_channel = point.settings.channel.python
     slots = [] if own_channel else point.domain.slots_in_use
+    flow = point.settings.manager.flow
+    silent = {name for name, state in flow.states.items() if not state.prompt} if flow else ()
+    prompts = [name for name in point.new_dialogue().state_names if name not in silent]
     choices = [
         *(_halving(point, "slot", "slots", name) for name in slots),
-        *(_halving(point, "prompt", "states", name) for name in point.new_dialogue().state_names),
+        *(_halving(point, "prompt", "states", name) for name in prompts),
     ]
     halved, room = vary(point, choices), MOST_PAIRED - 1
     groups = [[point, *halved[start : start + room]] for start in range(0, len(halved), room)]
