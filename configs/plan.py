@@ -78,7 +78,9 @@ def read_plan(document: Document, pinned: frozenset[str], mistakes: Mistakes) ->
         if _section(path) != "manager":
             mistakes.at("search", path).add("a search chooses among the manager's settings only")
     for section, axes in (("sweep", swept), ("search", search)):
-        _check_hidden(axes, pinned, mistakes.at(section))
+        # An axis that is itself an override is the later word.
+        is_own = all(_section(path) != section for path in pinned)
+        _check_hidden(axes, sorted(pinned) if is_own else [], mistakes.at(section))
     elsewhere = pinned | {spelling(path) for path in (*swept, *search)}
     for variant in variants.get(VARIANT, []):
         here = mistakes.at("variants", variant.parameters[VARIANT])
@@ -93,9 +95,8 @@ def read_plan(document: Document, pinned: frozenset[str], mistakes: Mistakes) ->
     return Plan(base, variants | swept, curve, search, pinned, mistakes)
 
 
-def _check_hidden(paths: Iterable[str], pinned: frozenset[str], mistakes: Mistakes) -> None:
+def _check_hidden(paths: Iterable[str], earlier: list[str], mistakes: Mistakes) -> None:
     """An axis replaces all that is under its path, even what an override or an earlier axis set."""
-    earlier = sorted(pinned)
     for path in paths:
         for other in earlier:
             if f"{other}.".startswith(f"{spelling(path)}."):

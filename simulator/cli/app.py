@@ -1,6 +1,5 @@
 """The commands. Each is a thin shell over a function of the package."""
 
-import atexit
 import gc
 import json
 import logging
@@ -93,7 +92,6 @@ app.add_typer(importing.importers, name="import")
 def main() -> None:
     # Imports and studies make many objects that last, which the collector would keep going over.
     gc.set_threshold(100_000)
-    atexit.register(gc.freeze)
     try:
         with terminal.guarded():
             logging.basicConfig(format="%(message)s")

@@ -29,7 +29,7 @@ def claim(
 
     `source` is the file that the study was read from. Without a folder, nothing is saved.
     """
-    if not folder:
+    if folder is None:
         yield lambda contents: []
         return
     path = Path(folder)

@@ -230,3 +230,8 @@ def test_an_override_adds_an_axis_or_changes_one():
     assert [each.parameters for each in points] == [
         {"seed": seed, "channel.lost": 0.1} for seed in (1, 2)
     ]
+
+
+def test_a_loaded_study_can_sweep_what_it_was_given():
+    lossy = dialogsim.load("train", {"channel.lost": 0.2})
+    assert len(dialogsim.load(lossy, {"sweep": {"channel.lost": [0, 0.1]}}).points) == 2
