@@ -4,10 +4,10 @@ from __future__ import annotations
 
 import csv
 from pathlib import Path
-from typing import Literal, TypeVar
+from typing import Annotated, Literal, TypeVar
 
 import pandas
-from pydantic import BaseModel, Field, ValidationError
+from pydantic import AfterValidator, BaseModel, Field, ValidationError
 
 from dialogsim.analysis.baseline import Regression
 from dialogsim.analysis.comparisons import Comparison
@@ -15,18 +15,28 @@ from dialogsim.analysis.optimizing import Optimum
 from dialogsim.analysis.regions import Region, Thresholds
 from dialogsim.analysis.run import Run
 from dialogsim.domains.mistakes import InputError
+from dialogsim.measures import METRICS
 from dialogsim.pages.material import Material
 from dialogsim.results.folders import STUDY
 from dialogsim.results.metrics import Result
-from dialogsim.study import load
+from dialogsim.study import Study, load
 
 RESULTS, OPTIMUM, DAYS = "results.json", "optimum.json", "population.csv"
+
+
+def _whole(result: Result) -> Result:
+    groups = [result, *(each for own in result.breakdowns().values() for each in own.values())]
+    if any(each.metrics.keys() != result.metrics.keys() | METRICS.keys() for each in groups):
+        raise ValueError("some metrics are missing")
+    if not all(result.distributions.get(name) for name in ("turns", "efficiency")):
+        raise ValueError("some distributions are missing")
+    return result
 
 
 class _Saved(BaseModel):
     format: Literal[1]
     study: str
-    results: list[Result] = Field(min_length=1)
+    results: list[Annotated[Result, AfterValidator(_whole)]] = Field(min_length=1)
 
 
 class _SavedRun(_Saved):
@@ -61,9 +71,8 @@ def read_folder(folder: Path, trust: bool) -> Material:
     material = Material(study.name if study else folder.name, trusted=trust)
     if study and (folder / RESULTS).is_file():
         saved = _read(_SavedRun, folder / RESULTS)
-        points = [point.parameters for point in study.points]
-        if [result.parameters for result in saved.results] != points:
-            raise InputError(f"{folder / RESULTS}: is not of the points in {STUDY}; run that again")
+        if not _belongs(saved, study):
+            raise InputError(f"{folder / RESULTS}: is not what {STUDY} gives; run that again")
         parts = {name: value for name, value in saved if name not in ("format", "study")}
         material.name = saved.study
         material.run = Run(study, **parts, bot_logs={}, engine="", seconds=0.0)
@@ -75,6 +84,16 @@ def read_folder(folder: Path, trust: bool) -> Material:
     if (folder / DAYS).is_file():
         material.days = _read_days(folder / DAYS)
     return material
+
+
+def _belongs(saved: _SavedRun, study: Study) -> bool:
+    """Either file may have been edited since."""
+    found = [(each.parameters, each.metrics.keys(), each.goals.keys()) for each in saved.results]
+    meant = [
+        (each.parameters, each.metrics.keys(), each.aims.goals.keys()) for each in study.points
+    ]
+    aim = study.points[0].aims.objectives[0].metric
+    return found == meant and all(each.metric == aim for each in saved.comparisons)
 
 
 def _read(shape: type[Shape], path: Path) -> Shape:

@@ -130,6 +130,14 @@ def test_a_broken_folder_is_explained(here, content, cause):
         dialogsim.report("saved")
 
 
+@pytest.mark.parametrize("added", ["minimize: turns", "prices: {turn: 1}", "goals: [turns < 9]"])
+def test_results_are_not_ranked_by_aims_that_were_added_since(here, added):
+    dialogsim.run(RIVALS, dialogues=5, out="saved")
+    write("saved/study.yaml", Path("saved/study.yaml").read_text() + added)
+    with pytest.raises(dialogsim.InputError, match="run that again"):
+        dialogsim.report("saved")
+
+
 def test_misheard_parts_are_marked():
     page = html.unescape(dialogsim.report("banking", dialogues=40).to_html())
     assert '<mark class="lost">inform(amount="927")</mark>' in page
