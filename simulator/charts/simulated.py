@@ -28,11 +28,19 @@ def simulated_paths(
     choice = choose_engine(engine, dialogues, [point])
     player = choice.for_point(with_paths(point))
     fields = path_fields(point.settings.turn_limit if most_turns is None else most_turns)
-    blocks = (range(at, min(at + BLOCK, dialogues)) for at in range(0, dialogues, BLOCK))
     # Only compiled code runs beside other threads.
-    workers = loky.cpu_count() if choice.name == "compiled" and not code_in(point) else 1
-    with ThreadPoolExecutor(min(workers, MOST_THREADS)) as pool:
-        return paths_of(point, pool.map(lambda own: count(player.play(own, fields)[1]), blocks))
+    is_compiled = choice.name == "compiled" and not code_in(point)
+    workers = min(loky.cpu_count(), MOST_THREADS) if is_compiled else 1
+
+    def follow(start: int) -> Counts:
+        return count(player.play(range(dialogues)[start : start + BLOCK], fields)[1])
+
+    with ThreadPoolExecutor(workers) as pool:
+        # A few blocks at a time, or Ctrl-C would wait for all of them.
+        starts, wave = range(0, dialogues, BLOCK), 2 * workers
+        waves = (starts[at : at + wave] for at in range(0, len(starts), wave))
+        each_of = pool.map if is_compiled else map
+        return paths_of(point, (counts for some in waves for counts in each_of(follow, some)))
 
 
 def with_paths(point: Point) -> Point:

@@ -72,11 +72,11 @@ def _show_choices(situation: Situation, positions: Sequence[int]) -> None:
 def _typed() -> str:
     try:
         typed = input("> ").removeprefix("\ufeff")  # a file of answers may begin with that mark
-    except EOFError:
+    except (EOFError, RuntimeError):  # the second if there is no standard input
         typed = "hang_up"
     except UnicodeDecodeError:
         raise InputError(f"standard input: is not {sys.stdin.encoding} text") from None
-    if not sys.stdin.isatty():
+    if not (sys.stdin and sys.stdin.isatty()):
         say(typed)
     return typed
 
@@ -93,6 +93,7 @@ def read_answer(typed: str, situation: Situation) -> list[NamedAct]:
     """A choice is its number, its kind, its subject, or as it is listed; with any `=VALUE`."""
     lexer = shlex.shlex(typed, posix=True)
     lexer.whitespace_split, lexer.commenters, lexer.quotes = True, "", '"'
+    lexer.whitespace += "\xa0\u3000"  # as pasted, and as Chinese and Japanese keyboards type it
     try:
         words = list(lexer)
     except ValueError:

@@ -12,6 +12,7 @@ from werkzeug import Response
 from werkzeug.serving import BaseWSGIServer, make_server
 
 from dialogsim.domains.mistakes import InputError
+from dialogsim.pages.saved import first_problem
 from dialogsim.pages.server import ROUTES, Asked, Page
 
 LOOPBACK = "127.0.0.1"
@@ -64,9 +65,7 @@ class Host(flask.Flask):
         try:
             asked = Asked.model_validate_json(flask.request.get_data())
         except ValidationError as error:
-            first = error.errors()[0]
-            place = ".".join(map(str, first["loc"])) or "request"
-            raise InputError(f"{place}: {first['msg']}") from None
+            raise InputError(first_problem(error)) from None
         return _text(getattr(self.page, name)(asked))
 
 

@@ -2,19 +2,22 @@
 
 from __future__ import annotations
 
-import csv
+import contextlib
+import math
+from collections.abc import Iterator
 from pathlib import Path
 from typing import Annotated, Literal, TypeVar
 
 import pandas
-from pydantic import AfterValidator, BaseModel, Field, ValidationError
+from pydantic import AfterValidator, BaseModel, BeforeValidator, Field, ValidationError
 
 from dialogsim.analysis.baseline import Regression
 from dialogsim.analysis.comparisons import Comparison
 from dialogsim.analysis.optimizing import Optimum
 from dialogsim.analysis.regions import Region, Thresholds
 from dialogsim.analysis.run import Run
-from dialogsim.domains.mistakes import InputError
+from dialogsim.domains.mistakes import InputError, spelling
+from dialogsim.domains.spreadsheets import lines_of, read_sheet, with_decimal_point
 from dialogsim.measures import METRICS
 from dialogsim.pages.material import Material
 from dialogsim.results.folders import STUDY
@@ -53,7 +56,24 @@ class _SavedOptimum(_Saved):
     dialogues: int
 
 
+_Number = Annotated[float, BeforeValidator(with_decimal_point)]
+
+
+class _Day(BaseModel):
+    day: int
+    by: Annotated[Literal["all", "user"], BeforeValidator(spelling)]
+    group: str
+    success: _Number = math.nan  # on a day with no calls
+    turns: _Number = math.nan
+    retention: _Number = math.nan  # of a type with no callers
+
+
 Shape = TypeVar("Shape", bound=_Saved)
+
+
+def first_problem(error: ValidationError) -> str:
+    first = error.errors()[0]
+    return f"{'.'.join(map(str, first['loc']))}: {first['msg']}".lstrip(": ")
 
 
 def holds_results(folder: Path) -> bool:
@@ -88,41 +108,36 @@ def read_folder(folder: Path, trust: bool) -> Material:
 
 def _belongs(saved: _SavedRun, study: Study) -> bool:
     """Either file may have been edited since."""
-    found = [(each.parameters, each.metrics.keys(), each.goals.keys()) for each in saved.results]
-    meant = [
-        (each.parameters, each.metrics.keys(), each.aims.goals.keys()) for each in study.points
-    ]
+    found = [(each.parameters, {*each.metrics}, {*each.goals}) for each in saved.results]
+    meant = [(each.parameters, {*each.metrics}, {*each.aims.goals}) for each in study.points]
     aim = study.points[0].aims.objectives[0].metric
     return found == meant and all(each.metric == aim for each in saved.comparisons)
 
 
-def _read(shape: type[Shape], path: Path) -> Shape:
+@contextlib.contextmanager
+def _explained(place: object) -> Iterator[None]:
     try:
-        return shape.model_validate_json(path.read_text("utf-8-sig"))
+        yield
     except ValidationError as error:
-        first = error.errors()[0]
-        problem = f"{'.'.join(map(str, first['loc']))}: {first['msg']}".lstrip(": ")
+        raise InputError(f"{place}: is not as --out wrote it: {first_problem(error)}") from None
     except (OSError, UnicodeDecodeError) as error:
-        problem = str(error)
-    raise InputError(f"{path}: is not as --out wrote it: {problem}")
+        raise InputError(f"{place}: cannot be read: {error}") from None
+
+
+def _read(shape: type[Shape], path: Path) -> Shape:
+    with _explained(path):
+        return shape.model_validate_json(path.read_text("utf-8-sig"))
 
 
 def _read_days(path: Path) -> pandas.DataFrame:
-    kinds: dict[str, type] = {"day": int, "by": str, "group": str}
-    kinds |= dict.fromkeys(("success", "turns", "retention"), float)
-    try:
-        days = pandas.read_csv(
-            path,
-            sep=None,
-            engine="python",
-            encoding="utf-8-sig",
-            usecols=list(kinds),
-            dtype=kinds,
-            keep_default_na=False,
-            na_values=[""],
-        )
-    except (OSError, ValueError, csv.Error) as error:
-        raise InputError(f"{path}: is not as --out wrote it: {error}") from None
-    if "all" not in days["by"].to_numpy():
-        raise InputError(f"{path}: is not as --out wrote it: no row is for all the callers")
-    return days
+    days = []
+    with _explained(path), path.open("rb") as file:
+        lines = lines_of(file, str(path))
+        if sheet := read_sheet(lines, str(path), lambda cells: "day" in map(spelling, cells)):
+            for row in sheet.rows:
+                cells = {spelling(name): cell for name, cell in sheet.named(row) if cell}
+                with _explained(f"{path}:{row.line}"):
+                    days.append(vars(_Day.model_validate(cells)))
+    if not any(day["by"] == "all" and day["retention"] >= 0 for day in days):
+        raise InputError(f"{path}: is not as --out wrote it: no row has the retention of all")
+    return pandas.DataFrame(days)

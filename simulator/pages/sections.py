@@ -27,6 +27,7 @@ if TYPE_CHECKING:
 MOST_CURVE_CHARTS = 2
 MOST_CONDITIONS = 50
 CALLS_TO_CHOOSE_FROM = 60
+TURNS_TO_READ = 3_000
 
 _READING_METRICS = (
     "A call succeeds if every task is done right. A turn is a prompt and its answer. Efficiency is "
@@ -167,14 +168,14 @@ def of_calls(point: Point, result: Result) -> Section:
         return transcribe(point, index, engine.turns(index))
 
     usual, told = result.percentiles["turns"][50], []
-    successes: list[Transcript] = []
-    for each in map(call, range(min(CALLS_TO_CHOOSE_FROM, result.dialogues))):
-        successes += [each] * each.success
-        if each.success and _oddness(each, usual) == (0, False):
+    candidates = min(CALLS_TO_CHOOSE_FROM, result.dialogues, int(TURNS_TO_READ // (usual + 1)) + 1)
+    successes = []
+    for each in filter(lambda each: each.success, map(call, range(candidates))):
+        successes.append((_oddness(each, usual), each.index, each))
+        if successes[-1][0] == (0, False):  # none could be more typical
             break
     if successes:
-        typical = min(successes, key=lambda each: _oddness(each, usual))
-        told.append(Told("A typical success", typical))
+        told.append(Told("A typical success", min(successes)[2]))
     for cause, indexes in result.failed.items():
         middling = sorted(map(call, indexes), key=lambda each: len(each.turns))[len(indexes) // 2]
         told.append(Told(f"A failure: {label(cause)}", middling))

@@ -2,32 +2,33 @@
 
 from collections.abc import Iterator
 
-from verdicts import Row, descends, table
-
 import dialogsim
 from dialogsim.results.estimates import Estimate
+from papers.verdicts import Row, Section, descends, table
 
-SECTIONS = """\
+WILLIAMS = """\
 ## Williams (2012)
 
 His calls and recogniser are not ours, so only directions are tested. The study is `williams`, with
 100,000 calls a variant. As in the paper, the tracker's best value is set beside the top hypothesis
-in the same calls, each time that a caller gives a value. [Tracking](tracking.md) tests his four
-mechanisms on real calls.
+in the same calls, each time that a caller gives a value. [`track score`](tracking.md#scores)
+measures his four mechanisms on logs.
 
-{tracking}
+{figures}
 
-{tracking_claims}
+{claims}
+"""
 
+JUNG = """\
 ## Jung, Lee and Lee (2008)
 
 The study is `jung`, with 100,000 calls a variant; the paper had 50 calls from volunteers in each
 mode. Its good-response rate needs people's judgement and its efficiency rate needs words, so
 neither is measured. Our callers never undo a wrong action, so it costs them success and not turns.
 
-{clarification}
+{figures}
 
-{clarification_claims}
+{claims}
 """
 
 Variants = dict[str, dict[str, Estimate]]
@@ -57,7 +58,7 @@ def tracking_claims(bus: Variants) -> Iterator[Row]:
         descends([helps("correlated errors")[::-1]]),
     )
     yield (
-        "Ours: allowing for repeated errors makes it help again",
+        "Ours, not his: allowing for repeated errors makes it help again",
         descends([helps("correlated errors, adaptive")]),
     )
 
@@ -86,11 +87,16 @@ def clarification_claims(tv: Variants) -> Iterator[Row]:
     )
 
 
-def sections() -> str:
-    bus, tv = variants("williams"), variants("jung")
-    return SECTIONS.format(
-        tracking=figures(bus, "top_accuracy, belief_accuracy, success, turns, told_not_covered"),
-        tracking_claims=table("Claim, Holds", tracking_claims(bus)),
-        clarification=figures(tv, "success, turns, total_turns, rephrases, clarifications"),
-        clarification_claims=table("Claim, Holds", clarification_claims(tv)),
-    )
+def williams() -> Section:
+    bus = variants("williams")
+    shown = figures(bus, "top_accuracy, belief_accuracy, success, turns, told_not_covered")
+    claims = list(tracking_claims(bus))
+    his = [row for row in claims if not row[0].startswith("Ours")]
+    return WILLIAMS.format(figures=shown, claims=table("Claim, Holds", claims)), {"claims": his}
+
+
+def jung() -> Section:
+    tv = variants("jung")
+    shown = figures(tv, "success, turns, total_turns, rephrases, clarifications")
+    claims = list(clarification_claims(tv))
+    return JUNG.format(figures=shown, claims=table("Claim, Holds", claims)), {"claims": claims}

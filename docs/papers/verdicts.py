@@ -7,6 +7,8 @@ from dialogsim.results.estimates import Estimate
 UNSETTLED = "**unsettled**"
 
 Row = tuple[str, ...]
+Section = tuple[str, dict[str, list[Row]]]
+"""A paper's text, and by kind the rows that count. Each ends in its verdict."""
 
 
 def verdict(holds: bool) -> str:

@@ -1,0 +1,1 @@
+"""The sections of reproduction.md: each paper's claims, beside our results."""
