@@ -10,7 +10,7 @@ from typing import Any
 from dialogsim.charts.logged import logged_paths
 from dialogsim.charts.simulated import simulated_paths
 from dialogsim.charts.traffic import Paths
-from dialogsim.configs.overrides import override_all
+from dialogsim.configs.overrides import override_all, with_options
 from dialogsim.configs.paths import PathSettings
 from dialogsim.configs.sources import Source, as_document
 from dialogsim.domains.mistakes import InputError, Mistakes, spelling
@@ -32,7 +32,7 @@ def paths(
 
     With logs, `overrides` can set `path.reference`, `path.trials` and `path.limit`.
     """
-    changes = {**(overrides or {}), **({} if dialogues is None else {"dialogues": dialogues})}
+    changes = with_options(overrides, dialogues=dialogues)
     if study is not None and logs is None:
         point = load(study, changes).only_point()
         return simulated_paths(point, point.settings.dialogues, engine)

@@ -13,6 +13,7 @@ from dialogsim.analysis.optimizing import Optimum
 from dialogsim.analysis.run import Run
 from dialogsim.api import Folder, Overrides, Progress
 from dialogsim.charts.api import name_of, path_settings
+from dialogsim.configs.overrides import with_options
 from dialogsim.configs.sources import Source
 from dialogsim.domains.mistakes import InputError
 from dialogsim.domains.writing import check_free, write_files
@@ -69,11 +70,7 @@ def report(
         raise InputError("give a study, a folder of saved results, or --logs")
     if out:
         check_free(Path(out).parent, [_file_name(out)], replace)
-    counts = {"dialogues": dialogues, "seed": seed}
-    changes = {
-        **(overrides or {}),
-        **{key: each for key, each in counts.items() if each is not None},
-    }
+    changes = with_options(overrides, dialogues=dialogues, seed=seed)
     calls = calls_in(logs, split) if logs is not None else []
     resources = {"workers": workers, "engine": engine, "scheduler": scheduler, "progress": progress}
     name = name_of(logs) if logs is not None else ""

@@ -6,6 +6,7 @@ import threading
 import webbrowser
 
 from dialogsim.api import Overrides
+from dialogsim.configs.overrides import with_options
 from dialogsim.configs.sources import Source
 from dialogsim.domains.extras import require
 from dialogsim.domains.mistakes import InputError
@@ -64,8 +65,7 @@ def serve(
 
     Each move simulates `dialogues` calls. If absent, it is as many as keep the page quick.
     """
-    changes = {**(overrides or {}), **({} if dialogues is None else {"dialogues": dialogues})}
-    loaded = load(study, changes)
+    loaded = load(study, with_options(overrides, dialogues=dialogues))
     calls = None if dialogues is None else loaded.points[0].settings.dialogues
     if calls and calls > MOST_CALLS:
         raise InputError(f"dialogues: a live page simulates {MOST_CALLS:,} at most; use `report`")
