@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import functools
 from collections.abc import Iterator
 from typing import NamedTuple
 
@@ -11,7 +12,7 @@ from dialogsim.domains.domain import MISHEARD_KINDS, Domain
 from dialogsim.domains.intentions import NOTHING, Intention
 from dialogsim.domains.networks import Syntax
 from dialogsim.fitting.places import Place
-from dialogsim.fitting.scenes import MUMBLE, Code, Question, Scene, Script
+from dialogsim.fitting.scenes import MUMBLE, Code, Codes, Question, Script
 from dialogsim.fitting.walks import parse
 
 
@@ -27,30 +28,35 @@ class Outcome(NamedTuple):
 NO_ACT = Code(Kind.NOTHING)
 
 
-class Aligner:
-    def __init__(self, domain: Domain, places: dict[Question, Place]) -> None:
+class Alignment:
+    def __init__(
+        self, scripts: list[Script], places: dict[Question, Place], domain: Domain
+    ) -> None:
         self.places = places
-        self.groups = {
-            place.syntax: intention_groups(place.syntax, domain) for place in places.values()
-        }
+        syntaxes = dict.fromkeys(place.syntax for place in places.values())
+        self.groups = {syntax: intention_groups(syntax, domain) for syntax in syntaxes}
+        self.aligned = functools.cache(lambda *turn: list(self.align(*turn)))
+        self.outcomes = list(map(self.of_call, scripts))
 
-    def outcomes(self, script: Script) -> list[Outcome]:
+    def of_call(self, script: Script) -> list[Outcome]:
         found = []
         failed: dict[int, tuple[Code, Code]] = {}
         for scene in script.scenes:
-            for outcome in self.align(scene):
+            for outcome in self.aligned(
+                self.places[scene.question].syntax, scene.meant, scene.heard
+            ):
                 meant = outcome.meant
                 if meant.kind == Kind.INFORM:
                     last, heard = failed.pop(meant.subject, (None, None))
-                    outcome = outcome._replace(before=heard if last == meant else None)
+                    if last == meant:
+                        outcome = outcome._replace(before=heard)
                     if outcome.heard != meant:
                         failed[meant.subject] = meant, outcome.heard
                 found.append(outcome)
         return found
 
-    def align(self, scene: Scene) -> Iterator[Outcome]:
+    def align(self, syntax: Syntax, meant: Codes, top: Codes) -> Iterator[Outcome]:
         """An act counts only if those that lead to it arrived, or the parser would be blamed."""
-        syntax, meant = self.places[scene.question].syntax, scene.meant
         groups = self.groups[syntax]
         steps = parse(syntax, tuple(code.intention for code in meant))
         if (
@@ -60,9 +66,7 @@ class Aligner:
         ):
             return
         heard = {
-            code.intention: code
-            for code in scene.heard
-            if scene.heard != MUMBLE or meant[0].kind >= Kind.SILENCE
+            code.intention: code for code in top if top != MUMBLE or meant[0].kind >= Kind.SILENCE
         }
         extra = {
             key: code for key, code in heard.items() if all(key != each.intention for each in meant)

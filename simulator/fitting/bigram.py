@@ -20,13 +20,13 @@ def fit_bigram(
     """Without `by_state`, its contexts are the syntaxes."""
     taken: dict[tuple[str, ChoicePoint], Counter[str]] = defaultdict(Counter)
     kinds: dict[str, Counter[Kind]] = defaultdict(Counter)
-    for scene in (scene for script in scripts for scene in script.scenes):
-        place = places[scene.question]
-        steps = parse(place.syntax, tuple(code.intention for code in scene.meant))
+    turns = Counter((scene.question, scene.said) for script in scripts for scene in script.scenes)
+    for (question, said), times in turns.items():
+        place = places[question]
         for context in ("", place.name if by_state else place.syntax.name):
-            kinds[context][scene.meant[0].kind] += 1
-            for step in steps or ():
-                taken[context, step.point][domain.intentions.write(step.option.intention())] += 1
+            kinds[context][said[0].kind] += times
+            for point, option, _, _ in parse(place.syntax, said) or ():
+                taken[context, point][domain.intentions.write(option.intention())] += times
     habits: dict[str, dict[str, Any]] = {}
     for context, counts in kinds.items():
         habits[context] = {

@@ -10,13 +10,13 @@ from scipy import sparse
 
 from dialogsim.agents.users.searcher import Situation
 from dialogsim.domains.acts import Kind
-from dialogsim.fitting.alignment import Aligner, Outcome
+from dialogsim.fitting.alignment import Outcome
 from dialogsim.fitting.corpus import Corpus
 from dialogsim.fitting.counting import CLEARLY, Ledger, surprise
 from dialogsim.fitting.errors import ChannelWriter
 from dialogsim.fitting.habits import Cell, Counts, Habits, Numbers, UserWriter
 from dialogsim.fitting.kinds import group_callers
-from dialogsim.fitting.lists import fit_nbest
+from dialogsim.fitting.lists import fit_nbest, listings_of
 from dialogsim.fitting.understudy import Observation, Observed, Toss
 
 ROOM_TO_SCALE = 0.5  # above this chance, an error could not be as much likelier for some callers
@@ -25,8 +25,8 @@ _ERRS = Cell("errs", "", "")
 
 class Callers:
     def __init__(self, corpus: Corpus, by_state: bool) -> None:
-        self.corpus, self.aligner = corpus, Aligner(corpus.domain, corpus.places)
-        self.outcomes = [self.aligner.outcomes(script) for script in corpus.scripts]
+        self.corpus, self.outcomes = corpus, corpus.alignment.outcomes
+        self.listings = [listings_of(script.call) for script in corpus.scripts]
         scalable = _errors_can_scale(self.outcomes)
         indexes: dict[Observation, int] = {}
         calls, seen = [], []
@@ -82,8 +82,9 @@ class Callers:
     def channel(self, times: Numbers, ledger: Ledger) -> dict[str, Any]:
         drawn = np.repeat(np.arange(len(times)), times.astype(int)).tolist()
         outcomes = Counter(outcome for call in drawn for outcome in self.outcomes[call])
-        channel = ChannelWriter(self.corpus.domain, self.aligner, ledger).settings(outcomes)
-        return channel | fit_nbest([self.corpus.scripts[call].call for call in drawn], ledger)
+        writer = ChannelWriter(self.corpus.domain, self.corpus.alignment, ledger)
+        listings = [each for call in drawn for each in self.listings[call]]
+        return writer.settings(outcomes) | fit_nbest(listings, ledger)
 
 
 def _whole_call(observed: Observed, outcomes: list[Outcome]) -> Observation:

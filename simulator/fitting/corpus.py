@@ -9,6 +9,7 @@ from typing import Any
 
 from dialogsim.domains.acts import NONE, Kind
 from dialogsim.domains.mistakes import InputError
+from dialogsim.fitting.alignment import Alignment
 from dialogsim.fitting.intents import with_tasks
 from dialogsim.fitting.places import places_of
 from dialogsim.fitting.scenes import Code, Script, Translator
@@ -44,6 +45,10 @@ class Corpus:
     def observed(self) -> list[Observed]:
         understudy = Understudy(self.plain, self.translator, self.places)
         return [understudy.observe(script) for script in self.scripts]
+
+    @functools.cached_property
+    def alignment(self) -> Alignment:
+        return Alignment(self.scripts, self.places, self.domain)
 
     def verdicts(self) -> Statistics:
         """Of `success`. Prompts show all that it takes in a search, so the judge must agree."""

@@ -10,7 +10,7 @@ from dialogsim.domains.acts import Kind
 from dialogsim.domains.domain import Domain
 from dialogsim.domains.intentions import NOTHING, Intention
 from dialogsim.domains.networks import Syntax
-from dialogsim.fitting.alignment import NO_ACT, Aligner, Outcome
+from dialogsim.fitting.alignment import NO_ACT, Alignment, Outcome
 from dialogsim.fitting.counting import CLEARLY, UNSEEN, Ledger, never_seen, rounded, surprise
 from dialogsim.fitting.habits import BACK_OFF
 
@@ -18,8 +18,8 @@ Heard = Counter[Intention]
 
 
 class ChannelWriter:
-    def __init__(self, domain: Domain, aligner: Aligner, ledger: Ledger) -> None:
-        self.domain, self.groups, self.ledger = domain, aligner.groups, ledger
+    def __init__(self, domain: Domain, alignment: Alignment, ledger: Ledger) -> None:
+        self.domain, self.groups, self.ledger = domain, alignment.groups, ledger
         self.slots, self.write = list(domain.slots.values()), domain.intentions.write
         self.lost: dict[int, float] = defaultdict(float)
 

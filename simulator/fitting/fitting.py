@@ -19,12 +19,11 @@ from dialogsim.domains.databases import read_database
 from dialogsim.domains.intentions import Intention
 from dialogsim.domains.mistakes import InputError
 from dialogsim.domains.writing import check_free, to_yaml, write_files
-from dialogsim.fitting.alignment import Aligner, crosses_groups
+from dialogsim.fitting.alignment import crosses_groups
 from dialogsim.fitting.bigram import fit_bigram
 from dialogsim.fitting.callers import Callers
 from dialogsim.fitting.corpus import Corpus, labelled
 from dialogsim.fitting.counting import Fitted, Ledger
-from dialogsim.fitting.decisions import Shadow
 from dialogsim.fitting.flows import fit_flow
 from dialogsim.fitting.frames import fit_frame
 from dialogsim.fitting.inference import infer_domain
@@ -170,7 +169,7 @@ def _fit(corpus: Corpus, types: int, unlabelled: int) -> Fit:
     ledger, scripts = Ledger(), corpus.scripts
     domain = _with_groups(corpus)
     domain = with_priors(domain, fit_priors([each.call for each in scripts], corpus.domain, ledger))
-    frame = fit_frame(scripts, corpus.plain, corpus.translator, corpus.places)
+    frame = fit_frame(corpus)
     manager, counted, obstacle = _flow(corpus, domain) if frame is None else (frame, [], None)
     states = set(manager["flow"]["states"]) if "flow" in manager else set()
     by_state = bool(states) and all(place.name in states for place in corpus.places.values())
@@ -215,8 +214,8 @@ def _flow(
     corpus: Corpus, domain: Document, scale: Scale | None = None
 ) -> tuple[Document, list[Fitted], str | None]:
     """The manager and its estimates, or else nothing and the reason."""
-    ledger, shadow = Ledger(), Shadow(corpus.plain, corpus.translator, corpus.places, scale)
-    manager = fit_flow(corpus.scripts, shadow, corpus.domain, ledger)
+    ledger = Ledger()
+    manager = fit_flow(corpus, scale, ledger)
     try:
         load({"domain": domain, "manager": manager})
     except InputError as error:  # as when no logged call gets to the end of some task
@@ -231,11 +230,11 @@ def _trial(study: Document, corpus: Corpus) -> Iterator[Call]:
 def _with_groups(corpus: Corpus) -> Document:
     """A recogniser that turns any act into any other needs them all in one group."""
     domain, document = corpus.domain, dict(corpus.plain.document["domain"])
-    aligner = Aligner(domain, corpus.places)
-    if domain.groups or not crosses_groups([aligner.outcomes(script) for script in corpus.scripts]):
+    if domain.groups or not crosses_groups(corpus.alignment.outcomes):
         return document
     group = sorted(each for each in corpus.translator.sayable if each.kind != Kind.ALSO)
     domain.groups.append([*group, Intention(Kind.MUMBLE)])
+    del corpus.alignment
     return document | {"groups": [list(map(domain.intentions.write, domain.groups[0]))]}
 
 

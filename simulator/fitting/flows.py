@@ -2,9 +2,7 @@
 
 from __future__ import annotations
 
-import warnings
 from collections import Counter, defaultdict
-from collections.abc import Iterator
 from typing import Any
 
 import networkx
@@ -13,25 +11,23 @@ import numpy as np
 from dialogsim.domains.acts import Kind
 from dialogsim.domains.domain import Domain
 from dialogsim.domains.graphs import reached_from
+from dialogsim.fitting.corpus import Corpus
 from dialogsim.fitting.counting import CLEARLY, Ledger, surprise
 from dialogsim.fitting.decisions import COMMITS, GOODBYE, HAND_OVER, Decision, Shadow
 from dialogsim.fitting.places import Place
+from dialogsim.fitting.scales import Scale
 from dialogsim.fitting.scenes import Question, Script
+from dialogsim.fitting.transitions import TransitionWriter
 
 FEWEST_DECISIONS = 15  # for a state to have transitions of its own
-MOST_TRANSITIONS = 14  # of a state, or more in a domain with many tasks or slots
-BITS_FOR_A_GUARD = 15.0
 ROUTE, BEGIN = "route_any", "begin_call"
 
 
-def fit_flow(
-    scripts: list[Script], shadow: Shadow, domain: Domain, ledger: Ledger
-) -> dict[str, Any]:
+def fit_flow(corpus: Corpus, scale: Scale | None, ledger: Ledger) -> dict[str, Any]:
     """A manager's settings."""
+    scripts, domain, shadow = corpus.scripts, corpus.domain, Shadow(corpus, scale)
     decisions = Counter(each for script in scripts for each in shadow.decisions(script))
-    writer = _FlowWriter(
-        shadow, ledger, MOST_TRANSITIONS + 2 * (len(domain.tasks) - 1) + len(domain.slots_in_use)
-    )
+    writer = TransitionWriter(shadow, domain, ledger)
     by_state: dict[tuple[str, bool], Counter[Decision]] = defaultdict(Counter)
     for decision, count in decisions.items():
         by_state[decision.state, decision.mumbled][decision] = count
@@ -91,18 +87,11 @@ def _line(scripts: list[Script], shadow: Shadow, ledger: Ledger) -> dict[str, An
     )
     overlooks = {}
     for name in ("first", "change"):
-        count, total = (
-            shadow.uptake[name, True],
-            shadow.uptake[name, True] + shadow.uptake[name, False],
-        )
+        count, total = _out_of(shadow.uptake, name)
         if count > 0.02 * total and surprise(count, total, 0.02) > CLEARLY:
             overlooks[name] = ledger.chance(f"manager.overlooks.{name}", count, total)
     for slot in dict.fromkeys(slot for slot, told in shadow.mentions if told):
-        count, total = (
-            shadow.mentions[slot, True],
-            shadow.mentions[slot, True] + shadow.mentions[slot, False],
-        )
-        chance = ledger.chance(f"manager.slots.{slot}.mention", count, total)
+        chance = ledger.chance(f"manager.slots.{slot}.mention", *_out_of(shadow.mentions, slot))
         line.setdefault("slots", {})[slot] = {"mention": chance}
     if failures := shadow.outcomes[Kind.UNAVAILABLE]:
         failure = ledger.chance("manager.backend.failure", failures, shadow.outcomes.total())
@@ -110,6 +99,10 @@ def _line(scripts: list[Script], shadow: Shadow, ledger: Ledger) -> dict[str, An
     if overlooks and (reject := _threshold(shadow.confidences[False], shadow.confidences[True])):
         return line | {"thresholds": {"reject": reject}}
     return line | ({"overlooks": overlooks} if overlooks else {})
+
+
+def _out_of(counts: Counter[tuple[str, bool]], name: str) -> tuple[int, int]:
+    return counts[name, True], counts[name, True] + counts[name, False]
 
 
 def _threshold(ignored: list[float], taken: list[float]) -> float | None:
@@ -136,78 +129,3 @@ def _pruned(states: dict[str, dict[str, Any]], starts: list[str]) -> dict[str, A
             graph.add_edge(name, HAND_OVER)
     reachable = reached_from(starts, graph)
     return {name: state for name, state in states.items() if name in reachable}
-
-
-class _FlowWriter:
-    def __init__(self, shadow: Shadow, ledger: Ledger, most: int) -> None:
-        self.terms, self.ledger, self.most = list(shadow.terms.items()), ledger, most
-        facts = {name.replace("known(", "ask(", 1): at for at, name in enumerate(shadow.terms)}
-        self.asks_for = {
-            place.name: [facts[text] for text in question.texts if text in facts]
-            for question, place in shadow.places.items()
-        }
-
-    def ways(
-        self, state: str, decisions: Counter[Decision], guards: list[str]
-    ) -> list[dict[str, Any]]:
-        from sklearn.tree import DecisionTreeClassifier
-
-        if not decisions:
-            return [{"to": GOODBYE}]
-        tree = DecisionTreeClassifier(
-            criterion="entropy",
-            max_leaf_nodes=self.most,
-            min_impurity_decrease=BITS_FOR_A_GUARD / decisions.total(),
-            random_state=0,
-        )
-        facts, targets = (
-            np.array([each.facts for each in decisions]),
-            [each.target for each in decisions],
-        )
-        with warnings.catch_warnings(action="ignore"):  # that few rows have many classes
-            tree.fit(facts, targets, sample_weight=list(decisions.values()))
-        leaves: dict[int, Counter[Decision]] = defaultdict(Counter)
-        for leaf, (decision, count) in zip(tree.apply(facts), decisions.items(), strict=True):
-            leaves[leaf][decision] = count
-        ways = []
-        for leaf, path in self.leaves(tree.tree_, 0, guards):
-            for own, counts in self.by_what_is_known(leaves[leaf], path):
-                guard = " and ".join(own)
-                to = self.targets(f"{state}.next[{guard or 'else'}]", counts)
-                ways.append({"if": guard, "to": to} if guard else {"to": to})
-        return ways
-
-    def by_what_is_known(
-        self, decisions: Counter[Decision], guards: list[str]
-    ) -> Iterator[tuple[list[str], Counter[str]]]:
-        """However thin the evidence, it must not come to ask for a value that it has."""
-        counts: Counter[str] = Counter()
-        for decision, count in decisions.items():
-            counts[decision.target] += count
-        for fact in (fact for target in counts for fact in self.asks_for.get(target, [])):
-            known = Counter({each: count for each, count in decisions.items() if each.facts[fact]})
-            if known and (unknown := decisions - known):
-                yield from self.by_what_is_known(known, [*guards, self.terms[fact][0]])
-                yield from self.by_what_is_known(unknown, guards)
-                return
-        yield guards, counts
-
-    def leaves(self, tree: Any, node: int, guards: list[str]) -> Iterator[tuple[int, list[str]]]:
-        """The first transition that holds is taken, so the other branch needs no negation."""
-        if tree.children_left[node] < 0:
-            yield node, guards
-            return
-        name, term = self.terms[tree.feature[node]]
-        bound = int(tree.threshold[node]) if name == "matches" else round(tree.threshold[node], 3)
-        guard = name if term.truth else f"{name} > {bound}"
-        narrower = [each for each in guards if not each.startswith(f"{name} > ")]
-        yield from self.leaves(tree, tree.children_right[node], [*narrower, guard])
-        yield from self.leaves(tree, tree.children_left[node], guards)
-
-    def targets(self, where: str, counts: Counter[str]) -> str | dict[str, float]:
-        """A move that was seen once in hundreds is taken for a flaw in our view of the system."""
-        common = {
-            to: count for to, count in counts.most_common() if count > 1 or counts.total() < 100
-        }
-        shares = self.ledger.shares(f"manager.flow.states.{where}", common or counts)
-        return shares if len(shares) > 1 else next(iter(shares))

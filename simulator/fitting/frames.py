@@ -9,11 +9,10 @@ from dialogsim.configs.axes import Choice
 from dialogsim.configs.managers import Verify
 from dialogsim.domains.acts import Kind
 from dialogsim.domains.mistakes import InputError
-from dialogsim.fitting.decisions import Shadow, ending_of
-from dialogsim.fitting.places import Place
-from dialogsim.fitting.scenes import Question, Script, Translator
-from dialogsim.fitting.understudy import Understudy
-from dialogsim.point import Point
+from dialogsim.fitting.corpus import Corpus
+from dialogsim.fitting.decisions import ending_of
+from dialogsim.fitting.rehearsal import Rehearsal
+from dialogsim.fitting.scenes import Script, fill
 from dialogsim.study import vary
 
 CALLS_TRIED = 200
@@ -29,22 +28,20 @@ _SETTINGS: dict[str, tuple[Any, ...]] = {
 }
 
 
-def fit_frame(
-    scripts: list[Script], plain: Point, translator: Translator, places: dict[Question, Place]
-) -> dict[str, Any] | None:
+def fit_frame(corpus: Corpus) -> dict[str, Any] | None:
     """Settings under which the frame, hearing what was heard, gives the logged prompts."""
-    tried = scripts[:CALLS_TRIED]
+    tried = corpus.scripts[:CALLS_TRIED]
     if all(script.scenes[0].question.texts == ("welcome",) for script in tried):
         return None
 
     def agreement(settings: dict[str, Any]) -> tuple[float, float]:
         """On the questions, and on when calls end."""
         try:
-            [point] = vary(plain, [Choice({}, {"manager": settings})])
+            [point] = vary(corpus.plain, [Choice({}, {"manager": settings})])
         except InputError:
             return 0.0, 0.0
-        understudy = Understudy(point, translator, places)
-        prompts, endings = zip(*(_matches(script, understudy) for script in tried), strict=True)
+        rehearsal = Rehearsal(point, corpus.translator)
+        prompts, endings = zip(*(_matches(script, rehearsal) for script in tried), strict=True)
         return sum(prompts) / sum(len(each.scenes) for each in tried), sum(endings) / len(tried)
 
     best: dict[str, Any] = {}
@@ -63,10 +60,10 @@ def fit_frame(
     return best if score[0] >= AGREEMENT and score[1] > 0.5 else None
 
 
-def _matches(script: Script, understudy: Understudy) -> tuple[int, bool]:
+def _matches(script: Script, rehearsal: Rehearsal) -> tuple[int, bool]:
     """The prompts before the first that differs, and whether the call then ends as it did."""
-    dialogue = understudy.dialogue
-    understudy.begin(script)
+    dialogue = rehearsal.dialogue
+    rehearsal.begin(script)
     dialogue.manager.begin()
     for count, scene in enumerate(script.scenes):
         dialogue.manager.prompt(dialogue.prompt)
@@ -75,7 +72,7 @@ def _matches(script: Script, understudy: Understudy) -> tuple[int, bool]:
         }
         if said != {code.intention for code in scene.asked if code.kind != Kind.RESULT}:
             return count, False
-        Shadow.fill(dialogue.heard, scene.heard)
+        fill(dialogue.heard, scene.heard)
         dialogue.manager.update(dialogue.prompt, dialogue.hypotheses)
     dialogue.manager.prompt(dialogue.prompt)
     ended = dialogue.prompt.ending != Ending.NOT_YET

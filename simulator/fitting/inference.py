@@ -7,7 +7,7 @@ from typing import Any
 
 from dialogsim.domains.catalogue import DONT_CARE
 from dialogsim.domains.mistakes import spelling
-from dialogsim.logs.calls import Call, Turn
+from dialogsim.logs.calls import Call
 from dialogsim.logs.meaning import THIS, goals_of, values_of
 from dialogsim.results.transcript import NamedAct
 
@@ -23,17 +23,18 @@ def infer_domain(calls: list[Call], database: Entries) -> dict[str, Any]:
     entries = _merged(database, offered, name_slot)
     columns = {spelling(column) for entry in entries for column in entry}
     tasks: dict[str, dict[str, Any]] = {}
+    searches, harmless = _searched(calls) if offered else set(), _harmless(calls)
     for name, slots, details in _tasks(calls):
         tasks[name] = {"slots": slots}
         if slots and _identifies(name, calls):
             tasks[name]["kind"] = "identification"
-        elif offered and _is_searched(name, calls):
+        elif name in searches:
             _fill_in(
                 entries, [slot for slot in slots if spelling(slot) not in columns], calls, name_slot
             )
             known = [detail for detail in details if spelling(detail) in columns]
             tasks[name] |= {"kind": "search", "offers": name_slot, "details": known}
-        elif _does_no_harm(name, calls):
+        elif name in harmless:
             tasks[name]["kind"] = "enquiry"
     for first, second in _combined(calls):
         if first in tasks and second in tasks:
@@ -45,8 +46,8 @@ def infer_domain(calls: list[Call], database: Entries) -> dict[str, Any]:
         "slots": {slot: _slot(values[slot], slot in searched) for slot in slots_used},
         "tasks": tasks,
     }
-    searches = any("offers" in task for task in tasks.values())
-    return domain | ({"database": entries} if searches else {})
+    has_offers = any("offers" in task for task in tasks.values())
+    return domain | ({"database": entries} if has_offers else {})
 
 
 def _tasks(calls: list[Call]) -> Iterator[tuple[str, list[str], list[str]]]:
@@ -63,17 +64,22 @@ def _tasks(calls: list[Call]) -> Iterator[tuple[str, list[str], list[str]]]:
         yield name, needed, asked
 
 
-def _is_searched(name: str, calls: list[Call]) -> bool:
-    """Whether, in a fair share of its calls, offers come while it is the task in hand."""
-    after = Counter[bool]()
+def _searched(calls: list[Call]) -> set[str | None]:
+    """The tasks that, in a fair share of their calls, are in hand when offers come."""
+    after: Counter[tuple[str | None, bool]] = Counter()
     for call in calls:
         current, offered = (call.tasks[-1].name if call.tasks else None), set()
-        for turn in (*call.turns, Turn(prompt=call.closing)):
-            for act in (*turn.prompt, *(turn.meant or ())):
-                current = act.subject if act.kind in ("task", "topic") else current
-                offered |= {current} if act.kind in ("offer", "not_found") else set()
-        after[name in offered] += any(task.name == name for task in call.tasks)
-    return after[True] > after[False] / 2
+        for act in (*_acts_in(call), *call.closing):
+            if act.kind in ("task", "topic"):
+                current = act.subject
+            elif act.kind in ("offer", "not_found"):
+                offered.add(current)
+        after.update({(task.name, task.name in offered) for task in call.tasks})
+    return {name for name, _ in after if after[name, True] > after[name, False] / 2}
+
+
+def _acts_in(call: Call) -> list[NamedAct]:
+    return [act for turn in call.turns for act in (*turn.prompt, *(turn.meant or ()))]
 
 
 def _fill_in(entries: Entries, slots: list[str], calls: list[Call], name_slot: str) -> None:
@@ -101,22 +107,20 @@ def _identifies(name: str, calls: list[Call]) -> bool:
     )
 
 
-def _does_no_harm(name: str, calls: list[Call]) -> bool:
-    """Whether calls succeed though it is done more often than it is wanted."""
-    done = NamedAct("done", name)
-    return any(
-        sum(prompt.count(done) for prompt in (*(turn.prompt for turn in call.turns), call.closing))
-        > sum(task.name == name for task in call.tasks)
-        for call in calls
-        if call.success
-    )
+def _harmless(calls: list[Call]) -> set[str | None]:
+    """The tasks that are done more often than they are wanted, in calls that still succeed."""
+    names: set[str | None] = set()
+    for call in (call for call in calls if call.success):
+        done = [act.subject for act in (*_acts_in(call), *call.closing) if act.kind == "done"]
+        names.update(Counter(done) - Counter(task.name for task in call.tasks))
+    return names
 
 
 def _combined(calls: list[Call]) -> Iterable[tuple[str, str]]:
     pairs: dict[tuple[str, str], None] = {}
     for call in calls:
         current = None
-        for act in (act for turn in call.turns for act in (*turn.prompt, *(turn.meant or ()))):
+        for act in _acts_in(call):
             if act.kind in ("task", "topic"):
                 current = act.subject
             elif act.kind == "also" and current and act.subject:

@@ -52,7 +52,7 @@ def likelihood_of(point: Point, corpus: Corpus) -> Likelihood:
     for script, observed in zip(corpus.scripts, corpus.observed, strict=True):
         logs = [0.0] * len(models)
         for scene, seen in zip(script.scenes, observed.turns, strict=True):
-            said = tuple(code.intention for code in scene.meant) if scene.is_whole else None
+            said = scene.said if scene.is_whole else None
             chances = [model.chance(seen, said) for model in models]
             floor = ANYTHING * _by_chance(scene, vocabulary)
             logs = [

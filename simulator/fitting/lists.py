@@ -2,7 +2,7 @@
 
 from collections import Counter, defaultdict
 from collections.abc import Iterable
-from typing import Any
+from typing import Any, NamedTuple
 
 from dialogsim.configs.confidence import MOST_HYPOTHESES
 from dialogsim.fitting.counting import Ledger
@@ -11,20 +11,34 @@ from dialogsim.logs.calls import Call
 from dialogsim.tracking.curves import roc
 
 
-def fit_nbest(calls: list[Call], ledger: Ledger) -> dict[str, Any]:
-    lengths: dict[bool, Counter[int]] = {True: Counter(), False: Counter()}
-    scores: dict[frozenset[Any], list[tuple[float, bool]]] = defaultdict(list)
-    further_down = 0
-    turns = [turn for call in calls for turn in call.turns if turn.hypotheses]
-    if all(len(turn.hypotheses) == 1 and turn.hypotheses[0].score == 1 for turn in turns):
+class Listing(NamedTuple):
+    """One turn's N-best list."""
+
+    about: frozenset[tuple[str, str | None]]  # what was meant, values aside
+    length: int
+    score: float  # of the top hypothesis
+    rank: int | None  # of the truth
+
+
+def listings_of(call: Call) -> list[Listing]:
+    listings = []
+    for turn in (turn for turn in call.turns if turn.hypotheses):
+        meant, listed = content(turn.meant or ()), turn.hypotheses[:MOST_HYPOTHESES]
+        rank = next((at for at, each in enumerate(listed) if content(each.acts) == meant), None)
+        about = frozenset((act.kind, act.subject) for act in meant)
+        listings.append(Listing(about, len(listed), listed[0].score, rank))
+    return listings
+
+
+def fit_nbest(listings: list[Listing], ledger: Ledger) -> dict[str, Any]:
+    if all(each.length == 1 and each.score == 1 for each in listings):
         return {}
-    for turn in turns:
-        meant = content(turn.meant or ())
-        right = [content(each.acts) == meant for each in turn.hypotheses[:MOST_HYPOTHESES]]
-        lengths[right[0]][len(right)] += 1
-        further_down += any(right) and not right[0]
-        kind = frozenset((act.kind, act.subject) for act in meant)
-        scores[kind].append((turn.hypotheses[0].score, right[0]))
+    lengths: dict[bool, Counter[int]] = {True: Counter(), False: Counter()}
+    scores: dict[object, list[tuple[float, bool]]] = defaultdict(list)
+    for about, length, score, rank in listings:
+        lengths[rank == 0][length] += 1
+        scores[about].append((score, rank == 0))
+    further_down = sum(bool(each.rank) for each in listings)
     nbest: dict[str, Any] = {
         name: ledger.shares(f"channel.nbest.{name}", dict(sorted(counts.items())))
         for name, counts in (("length", lengths[True]), ("length_if_wrong", lengths[False]))

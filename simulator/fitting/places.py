@@ -24,7 +24,7 @@ def places_of(scripts: list[Script], domain: Domain) -> dict[Question, Place]:
     utterances: dict[Question, Counter[tuple[Intention, ...]]] = defaultdict(Counter)
     for scene in (scene for script in scripts for scene in script.scenes):
         names[scene.question].add(scene.turn.state)
-        utterances[scene.question][tuple(code.intention for code in scene.meant)] += 1
+        utterances[scene.question][scene.said] += 1
     owners = Counter(name for own in names.values() for name in own)
     places: dict[Question, Place] = {}
     taken: set[str] = set()

@@ -3,11 +3,11 @@
 from __future__ import annotations
 
 import functools
-from collections.abc import Iterable, Sequence
+from collections.abc import Sequence
 from dataclasses import dataclass
 from typing import NamedTuple
 
-from dialogsim.domains.acts import ABOUT_A_SLOT, ABOUT_A_TASK, CALLER_KINDS, NONE, Kind
+from dialogsim.domains.acts import ABOUT_A_SLOT, ABOUT_A_TASK, CALLER_KINDS, NONE, Acts, Kind
 from dialogsim.domains.derived import ASK_TASK
 from dialogsim.domains.domain import Domain
 from dialogsim.domains.intentions import Intention
@@ -39,6 +39,12 @@ Codes = tuple[Code, ...]
 MUMBLE: Codes = (Code(Kind.MUMBLE),)
 
 
+def fill(acts: Acts, codes: Sequence[Code]) -> None:
+    acts.clear()
+    for code in codes[: len(acts.storage) - 1]:
+        acts.add(*code)
+
+
 class Question(NamedTuple):
     """A prompt without its values: what a state of a flow would say."""
 
@@ -53,8 +59,9 @@ class Scene:
     news: Codes
     asked: Codes  # lead, checks, asks and tells
     question: Question
-    meant: Codes
     heard: Codes
+    meant: Codes
+    said: tuple[Intention, ...]  # what was meant, values aside
     is_whole: bool  # whether the domain has all that was meant
 
 
@@ -78,6 +85,8 @@ class Translator:
             for slot in self.slots
         ]
         self.code = functools.cache(self._code)
+        self.utterance = functools.cache(self._utterance)
+        self.split = functools.cache(self._split)
         self.question = functools.cache(self._question)
 
     def _code(self, act: NamedAct) -> Code | None:
@@ -95,14 +104,15 @@ class Translator:
         index = self.slots[slot].values.index(text)
         return self.folded[slot].get(text.casefold(), UNLISTED) if index is None else index
 
-    def utterance(self, acts: Sequence[NamedAct], turn: Turn) -> tuple[Codes, bool]:
-        """What callers can say of it, and whether that is all of it."""
-        codes = [self.code(act) for act in resolve_this(acts, turn.prompt)]
+    def _utterance(self, acts: tuple[NamedAct, ...]) -> tuple[Codes, tuple[Intention, ...], bool]:
+        """What callers can say of it, with values and without, and whether that is all of it."""
+        codes = list(map(self.code, acts))
         known = [code for code in codes if code and self.is_sayable(code)]
         spoken = [code for code in known if code.kind < Kind.SILENCE] or known[:1]
         if all(code.kind != Kind.ALSO for code in spoken):
             spoken = list({code.intention: code for code in reversed(spoken)}.values())[::-1]
-        return tuple(spoken) or MUMBLE, len(known) == len(codes)
+        said = tuple(spoken) or MUMBLE
+        return said, tuple(code.intention for code in said), len(known) == len(codes)
 
     def is_sayable(self, code: Code) -> bool:
         if code.kind == Kind.INFORM and code.value == NONE:
@@ -119,15 +129,14 @@ class Translator:
             only_more = searching and asked == (Code(Kind.ANYTHING_ELSE),)
             if scenes and (not asked or only_more):  # the last question stands
                 asked = scenes[-1].asked
-            shape = tuple(code.intention for code in asked)
-            question = self.question(shape, task)
+            question = self.question(asked, task)
             task = self.only_task if question.task is NO_TASK else question.task
-            meant, is_whole = self.utterance(turn.meant or (), turn)
-            heard = self.utterance(turn.heard, turn)[0]
-            scenes.append(Scene(turn, news, asked, question, meant, heard, is_whole))
+            meant = self.utterance(resolve_this(turn.meant or (), turn.prompt))
+            heard = self.utterance(resolve_this(turn.heard, turn.prompt))[0]
+            scenes.append(Scene(turn, news, asked, question, heard, *meant))
         return Script(call, scenes, self.split(call.closing)[0])
 
-    def split(self, prompt: Iterable[NamedAct]) -> tuple[Codes, Codes]:
+    def _split(self, prompt: tuple[NamedAct, ...]) -> tuple[Codes, Codes]:
         """The news, and the question."""
         codes = [code for act in prompt if (code := self.code(act))]
         offers = any(code.kind == Kind.OFFER for code in codes)
@@ -147,7 +156,8 @@ class Translator:
                 news.append(code)
         return tuple(news), tuple(asked.values())
 
-    def _question(self, shape: tuple[Intention, ...], in_hand: Task) -> Question:
+    def _question(self, asked: Codes, in_hand: Task) -> Question:
+        shape = [code.intention for code in asked]
         kinds = {each.kind for each in shape}
         for kind in kinds & {Kind.ASK_TASK, Kind.ANYTHING_ELSE}:
             return Question((kind.name.lower(),), NO_TASK, kind.name.lower())

@@ -6,22 +6,24 @@ knowing only the caller's task and the past.
 
 from __future__ import annotations
 
-import itertools
 from typing import NamedTuple
 
-from dialogsim.agents.goals import Goal, Goals, Urge
-from dialogsim.agents.prompt import State
+from dialogsim.agents.goals import Urge
 from dialogsim.agents.users.goal_directed import GoalDirectedUser
 from dialogsim.agents.users.searcher import Situation
 from dialogsim.configs.users import ConfusionSettings
-from dialogsim.domains.acts import NONE, Acts, Kind
+from dialogsim.domains.acts import NONE, Kind
 from dialogsim.domains.networks import ChoicePoint, Option
 from dialogsim.fitting.places import Place
-from dialogsim.fitting.scenes import UNLISTED, Code, Codes, Question, Scene, Script, Translator
+from dialogsim.fitting.rehearsal import Rehearsal
+from dialogsim.fitting.scenes import Code, Codes, Question, Scene, Script, Translator
 from dialogsim.fitting.walks import Step, parse
 from dialogsim.point import Point
 
 CONFUSED_KINDS = [Kind[name.upper()] for name in ConfusionSettings.model_fields]
+
+Stance = tuple[str, tuple[int, ...]]
+"""The setting that decides whether it speaks at a choice point, and the options that it can say."""
 
 
 class Toss(NamedTuple):
@@ -58,15 +60,14 @@ class Observed(NamedTuple):
     success: bool
 
 
-class Understudy:
+class Understudy(Rehearsal):
     def __init__(self, plain: Point, translator: Translator, places: dict[Question, Place]) -> None:
         """`plain` is a study of the domain with every setting left out."""
-        self.dialogue = dialogue = plain.new_dialogue()
-        self.translator, self.places, self.domain = translator, places, plain.domain
-        user = dialogue.users[0]
+        super().__init__(plain, translator)
+        user = self.dialogue.users[0]
         assert isinstance(user, GoalDirectedUser)
-        self.user, self.speaker, self.goals = user, user.speaker, dialogue.goals
-        self.states = {place: State(place.name, 0, place.syntax) for place in places.values()}
+        self.user, self.speaker, self.places = user, user.speaker, places
+        self.stances: dict[ChoicePoint, Stance] = {}  # which hold until it next says something
 
     def observe(self, script: Script) -> Observed:
         judge, prompt = self.dialogue.judge, self.dialogue.prompt
@@ -74,14 +75,13 @@ class Understudy:
         observations, waits = [], 0
         before: Codes = ()
         for scene in script.scenes:
-            self.put(scene)
+            self.put(scene, self.places[scene.question])
             judge.hear_prompt(prompt)
             waits += self.goals.current.exists()
             observations.append(self.answer(scene, before))
             before = scene.meant
             judge.hear_reply(self.dialogue.said)
-        prompt.clear_question()
-        prompt.news = self.news(script.closing)
+        self.tell(script.closing)
         judge.hear_prompt(prompt)
         last, call = script.scenes[-1], script.call
         took_leave = Code(Kind.BYE) in (*last.meant, *last.heard) or script.closing or call.success
@@ -89,73 +89,6 @@ class Understudy:
         gave_up = hung_up and judge.wants_more()
         judge.conclude()
         return Observed(observations, waits, gave_up, judge.success)
-
-    def begin(self, script: Script) -> None:
-        goals, domain = self.goals, self.domain
-        tasks = [task for task in script.call.tasks if task.name in domain.tasks]
-        if len(tasks) > len(goals.storage):
-            goals.storage += Goals.with_room(
-                len(tasks), len(domain.slots), domain.catalogue
-            ).storage
-        goals.clear()
-        for wanted in tasks:
-            goal = goals.add(task := domain.tasks[wanted.name or ""])
-            goal.quest.begin()
-            for slot in task.slots:
-                text = wanted.constraints.get(slot.name)
-                value = UNLISTED if text is None else self.translator.value(slot.index, text)
-                if task.is_search() and text is None:
-                    value = domain.catalogue.columns[slot.index].dont_care
-                self.want(goal, slot.index, value)
-            for name in wanted.requests if task.is_search() else ():
-                if name in domain.slots:
-                    goal.quest.facts[domain.slots[name].index].wanted = True
-        self.dialogue.judge.begin()
-
-    def want(self, goal: Goal, slot: int, value: int) -> None:
-        detail, task = goal.details[slot], goal.task
-        detail.value, detail.ever_sent = value, False
-        detail.assumed = any(each.slot == slot and each.value == value for each in task.defaults)
-        detail.assumed |= task.is_search() and not self.domain.catalogue.constrains(slot, value)
-        detail.urge = Urge.SUPPLIED if detail.assumed else Urge.UNSAID
-
-    def put(self, scene: Scene) -> None:
-        prompt = self.dialogue.prompt
-        prompt.clear_question()
-        prompt.state, prompt.task = self.states[self.places[scene.question]], scene.question.task
-        prompt.news = self.news(scene.news)
-        prompt.asks = _acts([code for code in scene.asked if code.kind == Kind.ASK])
-        prompt.checks = _acts(
-            [code for code in scene.asked if Kind.CONFIRM <= code.kind <= Kind.ECHO]
-        )
-        prompt.tells = _acts([code for code in scene.asked if code.kind >= Kind.RESULT])
-        for code in scene.asked:
-            if Kind.ASK_TASK <= code.kind <= Kind.WELCOME:
-                prompt.lead.become(*code)
-        if not scene.asked:
-            prompt.lead.become(Kind[scene.question.texts[0].upper()], NONE, NONE)
-
-    def news(self, news: Codes) -> Acts:
-        """The judge expects a result for each slot. One that was not logged is taken as right."""
-        codes = []
-        for position, code in enumerate(news):
-            codes += [code] * (code.kind != Kind.RESULT)
-            if (
-                code.kind == Kind.DONE
-                and not (task := self.translator.tasks[code.subject]).is_search()
-            ):
-                results = itertools.takewhile(
-                    lambda each: each.kind == Kind.RESULT, news[position + 1 :]
-                )
-                told, truth = (
-                    {each.subject: each for each in results},
-                    self.goals.for_task(task).details,
-                )
-                codes += [
-                    told.get(slot, Code(Kind.RESULT, slot, truth[slot].value))
-                    for slot in task.slot_indexes
-                ]
-        return _acts(codes)
 
     def answer(self, scene: Scene, before: Codes) -> Observation:
         user, prompt, meant = self.user, self.dialogue.prompt, scene.meant
@@ -180,7 +113,7 @@ class Understudy:
                 is_explained=meant[0].kind == command or operator.happened, choices=(operator,)
             )
         self.speaker.goal = self.goals.current
-        steps = parse(seen.place.syntax, tuple(code.intention for code in meant))
+        steps = parse(seen.place.syntax, scene.said)
         if steps is None or command != Kind.NOTHING:
             for code in meant:
                 self.say(Option(code.kind, code.subject, [], []), code)
@@ -204,10 +137,11 @@ class Understudy:
         return seen._replace(choices=tuple(choices))
 
     def follow(self, steps: tuple[Step, ...], meant: Codes, seen: Observation) -> Observation:
+        self.stances.clear()
         wordless = self.wordless(seen.place.syntax.points)
         choices, picks, is_explained = list(seen.choices), [], True
         for point, option, position, _ in steps:
-            setting, allowed = self.stance(point)
+            setting, allowed = self.stances.get(point) or self.stance(point)
             speaks = option is not point.null
             if setting:
                 choices.append(Toss(setting, point.name, speaks != (setting == "omits")))
@@ -222,12 +156,13 @@ class Understudy:
             if code.kind == Kind.INFORM and self.speaker.searcher.could_relent(goal, code.subject):
                 choices.append(Toss("relents", "", code.value != goal.details[code.subject].value))
             self.say(option, code)
+            self.stances.clear()
         if not is_explained:
             return seen._replace(is_explained=False, choices=(), portion=None)
         return seen._replace(choices=tuple(choices), wordless=wordless, picks=tuple(picks))
 
-    def stance(self, point: ChoicePoint) -> tuple[str, tuple[int, ...]]:
-        """The setting that decides whether `Speaker.choose` speaks here, and what it can say."""
+    def stance(self, point: ChoicePoint) -> Stance:
+        """It follows the branches of `Speaker.choose`, without the dice."""
         speaker = self.speaker
         urges = [speaker.urge(option.kind, option.subject) for option in point.options]
         if Urge.DUE in urges:
@@ -247,8 +182,8 @@ class Understudy:
     def wordless(self, points: list[ChoicePoint]) -> tuple[Toss, ...] | None:
         choices: list[Toss] = []
         for point in points:
-            setting, allowed = self.stance(point)
-            rest = self.wordless(point.null.then)
+            setting, allowed = self.stances[point] = self.stance(point)
+            rest = self.wordless(point.null.then) if point.null.then else ()
             if (allowed and not setting) or rest is None:
                 return None
             choices += [Toss(setting, point.name, setting == "omits")] * bool(setting) + list(rest)
@@ -261,19 +196,3 @@ class Understudy:
         if code.kind == Kind.INFORM and code.value != goal.details[code.subject].value:
             self.change_mind(goal, code)
         self.speaker.say(option, self.dialogue.said)
-
-    def change_mind(self, goal: Goal, code: Code) -> None:
-        """In a search, the task's own value is what it will fall back on."""
-        quest, before = goal.quest, goal.details[code.subject]
-        if goal.task.is_search() and quest.fallback_slot == NONE and not before.assumed:
-            quest.fallback_slot, quest.fallback_value = code.subject, before.value
-        elif (quest.fallback_slot, quest.fallback_value) == code[1:]:
-            quest.fallback_slot = NONE
-        self.want(goal, code.subject, code.value)
-
-
-def _acts(codes: list[Code]) -> Acts:
-    acts = Acts.with_room(len(codes))
-    for code in codes:
-        acts.add(*code)
-    return acts

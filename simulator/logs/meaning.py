@@ -22,7 +22,7 @@ def resolve_this(
     acts: Sequence[NamedAct], prompt: Iterable[NamedAct], by: Collection[str] = SLOT_QUESTIONS
 ) -> tuple[NamedAct, ...]:
     """The acts, with the slot in question for `this`. If there is none, `this` stays."""
-    if all(act.subject != THIS for act in acts):
+    if THIS not in [act.subject for act in acts]:
         return tuple(acts)
     slot = slot_in_question(prompt, by) or THIS
     return tuple(
@@ -40,7 +40,7 @@ def values_of(acts: Iterable[NamedAct], *kinds: str) -> list[tuple[str, str]]:
 
 
 def has(acts: Iterable[NamedAct], kind: str) -> bool:
-    return any(act.kind == kind for act in acts)
+    return kind in [act.kind for act in acts]
 
 
 def stated(

@@ -6,6 +6,7 @@ from typing import Any
 from dialogsim.configs.sources import Source
 from dialogsim.engines.choice import EngineName, choose_engine
 from dialogsim.logs.calls import Call, Hypothesis, Task, Turn
+from dialogsim.logs.playback import Playback
 from dialogsim.plugins.plugging import needs_python
 from dialogsim.point import Point
 from dialogsim.results import transcript
@@ -29,13 +30,15 @@ def simulate_logs(
 
 def simulated_calls(point: Point, dialogues: int) -> Iterator[Call]:
     """The same calls that `run` counts."""
-    # Read back turn by turn, the compiled engine is only some times faster, so it pays later.
-    wanted: EngineName = (
-        "mesa" if needs_python(point) or dialogues < WORTH_COMPILING else "compiled"
-    )
-    engine = choose_engine(wanted, dialogues, [point]).for_point(point)
-    for index in range(dialogues):
-        yield from_transcript(transcribe(point, index, engine.turns(index)))
+    is_own = needs_python(point) or point.settings.manager.python
+    wanted: EngineName = "mesa" if is_own else "auto" if dialogues < WORTH_COMPILING else "compiled"
+    chosen = choose_engine(wanted, dialogues, [point])
+    engine: Any = chosen.for_point(point)
+    if chosen.name == "compiled":
+        yield from Playback(point, engine).calls(dialogues)
+    else:
+        for index in range(dialogues):
+            yield from_transcript(transcribe(point, index, engine.turns(index)))
 
 
 def from_transcript(told: Transcript) -> Call:
