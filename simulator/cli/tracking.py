@@ -1,22 +1,17 @@
 """The commands that write logs, and track beliefs on them."""
 
 from pathlib import Path
-from typing import Annotated
+from typing import TYPE_CHECKING, Annotated
 
 import typer
 
-from dialogsim.cli.options import (
-    AsJson,
-    Assignments,
-    Force,
-    OwnManager,
-    Seed,
-    StudyArgument,
-    Trust,
-    list_written,
-    overrides_from,
-)
+import dialogsim
+from dialogsim.cli.options import AsJson, Changes, Force, StudyArgument, list_written
+from dialogsim.cli.terminal import say
 from dialogsim.tracking.kinds import TrainedKind
+
+if TYPE_CHECKING:
+    from dialogsim.logs.reports import Reported
 
 LogsArgument = Annotated[
     Path, typer.Argument(metavar="LOGS", help="JSON Lines, CSV, or a folder or archive of calls.")
@@ -28,23 +23,32 @@ Split = Annotated[
 track = typer.Typer(help="Track beliefs on logged calls.", no_args_is_help=True)
 
 
+def print_report(result: "Reported") -> None:
+    from dialogsim.cli.tables import print_table
+
+    for part in result.report():
+        if isinstance(part, str):
+            say(part)
+        else:
+            print_table(*part)
+
+
+def print_json(data: object) -> None:
+    from dialogsim.results.files import to_json
+
+    print(to_json(data))
+
+
 def log(
     study: StudyArgument,
     out: Annotated[Path, typer.Option(metavar="FILE.jsonl", help="Where to write the calls.")],
+    changes: Changes,
     dialogues: Annotated[str, typer.Option(metavar="N", help="How many calls.")] = "1000",
-    seed: Seed = None,
-    assignments: Assignments = None,
-    manager: OwnManager = None,
-    trust: Trust = False,
     force: Force = False,
 ) -> None:
     """Write simulated calls as labelled logs."""
-    from dialogsim.logs.simulated import simulate_logs
-    from dialogsim.logs.writing import write_logs
-    from dialogsim.study import load
-
-    overrides = overrides_from(assignments, manager, dialogues=dialogues, seed=seed)
-    list_written([write_logs(simulate_logs(load(study, overrides, trust=trust)), out, force)])
+    calls = dialogsim.simulate_logs(changes.load(study, dialogues=dialogues))
+    list_written([dialogsim.write_logs(calls, out, force)])
 
 
 @track.command()
@@ -59,12 +63,9 @@ def train(
     force: Force = False,
 ) -> None:
     """Learn a tracker, confidence scores and verifiers from labelled calls."""
-    from dialogsim.results.files import to_json
-    from dialogsim.tracking.api import train_tracker
-
-    model = train_tracker(logs, out, split=split, kind=kind, replace=force)
+    model = dialogsim.train_tracker(logs, out, split=split, kind=kind, replace=force)
     if as_json:
-        print(to_json({"model": out, "kind": model.kind, "calls": model.calls}))
+        print_json({"model": out, "kind": model.kind, "calls": model.calls})
     list_written([out])
 
 
@@ -80,12 +81,9 @@ def apply(
     force: Force = False,
 ) -> None:
     """Write the belief after each turn, as DSTC2's tracker output. It needs no labels."""
-    from dialogsim.results.files import to_json
-    from dialogsim.tracking.api import apply_tracker
-
-    beliefs = apply_tracker(model, logs, out, split=split, replace=force)
+    beliefs = dialogsim.apply_tracker(model, logs, out, split=split, replace=force)
     if as_json:
-        print(to_json({"output": out, "calls": len(beliefs), "turns": sum(map(len, beliefs))}))
+        print_json({"output": out, "calls": len(beliefs), "turns": sum(map(len, beliefs))})
     list_written([out])
 
 
@@ -106,12 +104,8 @@ def score(
     as_json: AsJson = False,
 ) -> None:
     """Score a tracker on labelled calls, and show where it gains and loses."""
-    from dialogsim.cli.tracker_scores import print_score
-    from dialogsim.results.files import to_json
-    from dialogsim.tracking.api import score_tracker
-
-    scored = score_tracker(tracker, logs, split=split, threshold=threshold)
+    scored = dialogsim.score_tracker(tracker, logs, split=split, threshold=threshold)
     if as_json:
-        print(to_json(scored))
+        print_json(scored)
     else:
-        print_score(scored)
+        print_report(scored)

@@ -2,14 +2,10 @@
 
 from __future__ import annotations
 
-import csv
-import io
 import os
 from collections import Counter
 from collections.abc import Iterator
-from dataclasses import astuple, dataclass, fields
 from pathlib import Path
-from typing import Any, ClassVar
 
 import numpy as np
 
@@ -18,90 +14,30 @@ from dialogsim.domains.acts import Kind
 from dialogsim.domains.databases import read_database
 from dialogsim.domains.intentions import Intention
 from dialogsim.domains.mistakes import InputError
-from dialogsim.domains.writing import check_free, to_yaml, write_files
+from dialogsim.domains.writing import check_free
 from dialogsim.fitting.alignment import crosses_groups
 from dialogsim.fitting.bigram import fit_bigram
 from dialogsim.fitting.callers import Callers
 from dialogsim.fitting.corpus import Corpus, labelled
 from dialogsim.fitting.counting import Fitted, Ledger
+from dialogsim.fitting.fitted import FILES, Document, File, Fit
 from dialogsim.fitting.flows import fit_flow
 from dialogsim.fitting.frames import fit_frame
-from dialogsim.fitting.inference import infer_domain
+from dialogsim.fitting.inference import Entries, infer_domain
 from dialogsim.fitting.intents import ONLY_TASK, SEARCH, is_search, with_tasks
 from dialogsim.fitting.kinds import MOST_TYPES
 from dialogsim.fitting.priors import fit_priors, with_priors
 from dialogsim.fitting.scales import Scale, scale_between
-from dialogsim.fitting.statistics import Statistic, Statistics
+from dialogsim.fitting.statistics import Statistics
 from dialogsim.logs.calls import Call
 from dialogsim.logs.reading import Logs, calls_in, without_gc
 from dialogsim.logs.simulated import simulated_calls
 from dialogsim.results.transcript import NamedAct
 from dialogsim.study import load
 
-Document = dict[str, Any]
-File = str | os.PathLike[str]
+__all__ = ["Fit", "fit"]
 
 TRIAL_CALLS = 400
-BIGRAM = "bigram.yaml"
-FILES = ("domain.yaml", "study.yaml", BIGRAM, "what-if.yaml", "estimates.csv")
-
-
-@dataclass(frozen=True)
-class Fit:
-    """A fitted study, which `run` and `compare` take as it is, and the evidence for it."""
-
-    study: Document
-    bigram: Document
-    """The same, with the bigram user."""
-    what_if: Document
-    """The same callers, with the logged manager and with a slot frame to edit."""
-    estimates: list[Fitted]
-    calls: int
-    unlabelled: int
-    """Calls that were left out for want of labels."""
-    turns: int
-    unexplained: float
-    """The share of utterances that the networks, given the caller's goal, could not produce."""
-    commonest_unexplained: dict[str, int]
-    type_gains: list[float]
-    """What two types of caller, three and so on add to the held-out log-likelihood of a turn."""
-
-    obstacle: str | None
-    """Why the logged system could not be estimated, if so. The plain slot frame stands in."""
-
-    assumes_endings: bool
-    """Whether, for want of any `closing` or `ending`, every call was taken to be completed."""
-
-    success: Statistic
-    """In the logs and in a short run of the study. If it is off, distrust the logged system's."""
-
-    file_names: ClassVar[tuple[str, ...]] = FILES
-
-    def save(self, folder: File, replace: bool = False) -> list[Path]:
-        study = {"format": 1, "name": "fitted"} | self.study | {"domain": "domain.yaml"}
-
-        def based(document: Document) -> str:
-            changed = {
-                key: each for key, each in document.items() if each is not self.study.get(key)
-            }
-            return to_yaml({"format": 1, "extends": "study.yaml"} | changed)
-
-        texts = (
-            to_yaml(self.study["domain"]),
-            to_yaml(study),
-            based(self.bigram),
-            based(self.what_if),
-        )
-        return write_files(
-            Path(folder), dict(zip(FILES, (*texts, self._table()), strict=True)), replace
-        )
-
-    def _table(self) -> str:
-        text = io.StringIO()
-        writer = csv.writer(text, lineterminator="\n")
-        writer.writerow(field.name for field in fields(Fitted))
-        writer.writerows(map(astuple, self.estimates))
-        return text.getvalue()
 
 
 def fit(
@@ -125,44 +61,51 @@ def fit(
     everything = calls_in(logs, split)
     with without_gc():
         calls = labelled(everything)
-        corpus = Corpus(calls, _domain_for(calls, domain, database))
+        entries = read_database(Path(database)) if database else []
         if domain is not None:
-            _require_match(corpus, domain)
+            corpus = _against(domain, entries, calls)
+        elif entries and not is_search(calls):
+            raise InputError(
+                f"{database}: no prompt in the logs makes an `offer`; leave the database out"
+            )
+        else:
+            corpus = _inferred(entries, calls)
         fitted = _fit(corpus, types, len(everything) - len(calls))
-    for study in (fitted.study, fitted.bigram, fitted.what_if):
-        load(study)  # so that nothing is written that does not run
+    for study in (fitted.bigram, fitted.what_if):
+        load(study)  # so that nothing is written that does not run; the study itself has run
     if out:
         fitted.save(out, replace)
     return fitted
 
 
-def _domain_for(calls: list[Call], domain: Source | None, database: File | None) -> Document:
-    entries = read_database(Path(database)) if database else []
-    if domain is not None:
-        changes = {"domain.database": entries} if entries else {}
-        return dict(load(domain, changes).points[0].document["domain"])
+def _inferred(entries: Entries, calls: list[Call]) -> Corpus:
     unnamed = SEARCH if is_search(calls) else ONLY_TASK
-    if entries and unnamed != SEARCH:
-        raise InputError(
-            f"{database}: no prompt in the logs makes an `offer`; leave the database out"
-        )
     inferred = infer_domain([with_tasks(call, unnamed) for call in calls], entries)
     if not inferred["tasks"]:
         raise InputError('logs: no caller names a task or gives a value, as in inform(city="Oslo")')
-    return {"format": 1, "name": "fitted"} | inferred
+    try:
+        return Corpus(calls, {"format": 1, "name": "fitted"} | inferred)
+    except InputError as error:
+        advice = (
+            "logs: the domain that they imply has the faults above; give your own with --domain"
+        )
+        raise InputError(*error.mistakes, advice) from None
 
 
-def _require_match(corpus: Corpus, name: object) -> None:
+def _against(domain: Source, entries: Entries, calls: list[Call]) -> Corpus:
+    changes = {"domain.database": entries} if entries else {}
+    corpus = Corpus(calls, load(domain, changes).points[0].document["domain"])
     scenes = [scene for script in corpus.scripts for scene in script.scenes]
     strangers = [scene.turn.meant or () for scene in scenes if not scene.is_whole]
     if 2 * len(strangers) > len(scenes):
         acts = Counter(NamedAct(act.kind, act.subject) for each in strangers for act in each)
-        where = name if isinstance(name, str | os.PathLike) else "domain"
+        where = domain if isinstance(domain, str | os.PathLike) else "domain"
         examples = ", ".join(str(act) for act, _ in acts.most_common(4))
         raise InputError(
             f"{where}: cannot express most of what these callers say, such as {examples}; "
             "use the logs' names in it, or leave it out to have one inferred"
         )
+    return corpus
 
 
 def _fit(corpus: Corpus, types: int, unlabelled: int) -> Fit:

@@ -24,9 +24,12 @@ def infer_domain(calls: list[Call], database: Entries) -> dict[str, Any]:
     columns = {spelling(column) for entry in entries for column in entry}
     tasks: dict[str, dict[str, Any]] = {}
     searches, harmless = _searched(calls) if offered else set(), _harmless(calls)
-    for name, slots, details in _tasks(calls):
+    values = _values(calls)
+    found = list(_tasks(calls, {slot for slot, own in values.items() if own.keys() - {DONT_CARE}}))
+    uses = Counter(slot for _, slots, _ in found for slot in slots)
+    for name, slots, details in found:
         tasks[name] = {"slots": slots}
-        if slots and _identifies(name, calls):
+        if slots and all(uses[slot] == 1 for slot in slots) and _identifies(name, calls):
             tasks[name]["kind"] = "identification"
         elif name in searches:
             _fill_in(
@@ -36,21 +39,21 @@ def infer_domain(calls: list[Call], database: Entries) -> dict[str, Any]:
             tasks[name] |= {"kind": "search", "offers": name_slot, "details": known}
         elif name in harmless:
             tasks[name]["kind"] = "enquiry"
+    combinable = {name for name, task in tasks.items() if task.get("kind") in (None, "enquiry")}
     for first, second in _combined(calls):
-        if first in tasks and second in tasks:
+        if first in combinable and second in combinable:
             tasks[first].setdefault("together_with", []).append(second)
-    values = _values(calls)
-    slots_used = dict.fromkeys(slot for task in tasks.values() for slot in task["slots"])
     searched = {slot for task in tasks.values() if "offers" in task for slot in task["slots"]}
     domain = {
-        "slots": {slot: _slot(values[slot], slot in searched) for slot in slots_used},
+        "slots": {slot: _slot(values[slot], slot in searched) for slot in uses},
         "tasks": tasks,
     }
     has_offers = any("offers" in task for task in tasks.values())
     return domain | ({"database": entries} if has_offers else {})
 
 
-def _tasks(calls: list[Call]) -> Iterator[tuple[str, list[str], list[str]]]:
+def _tasks(calls: list[Call], usable: set[str]) -> Iterator[tuple[str, list[str], list[str]]]:
+    """Each one's name, slots and details."""
     seen: Counter[str] = Counter()
     slots: dict[str, Counter[str]] = defaultdict(Counter)
     details: dict[str, Counter[str]] = defaultdict(Counter)
@@ -59,7 +62,9 @@ def _tasks(calls: list[Call]) -> Iterator[tuple[str, list[str], list[str]]]:
         slots[task.name or ""].update(slot for slot in task.constraints if slot != THIS)
         details[task.name or ""].update(task.requests)
     for name, count in seen.items():
-        needed = [slot for slot, times in slots[name].items() if times >= RARE * count]
+        needed = [
+            slot for slot, times in slots[name].items() if times >= RARE * count and slot in usable
+        ]
         asked = [slot for slot, times in details[name].most_common() if times >= RARE * count]
         yield name, needed, asked
 
@@ -136,16 +141,13 @@ def _values(calls: list[Call]) -> dict[str, Counter[str]]:
             pairs += values_of((*(turn.meant or ()), *turn.heard), "inform")
             pairs += values_of(turn.prompt, "confirm", "echo", "not_found")
         for slot, value in pairs:
-            values[slot][value] += 1
+            if value.strip():
+                values[slot][value] += 1
     return values
 
 
 def _slot(counts: Counter[str], searched: bool) -> dict[str, Any]:
-    values = [
-        value
-        for value, _ in counts.most_common()
-        if value and not (searched and value == DONT_CARE)
-    ]
+    values = [value for value, _ in counts.most_common() if not (searched and value == DONT_CARE)]
     numbers = [
         int(value)
         for value in values

@@ -8,7 +8,6 @@ import numpy as np
 from scipy.special import logsumexp, softmax
 
 from dialogsim.fitting.habits import Habits, Numbers
-from dialogsim.tracking.linear import one_thread
 
 MOST_TYPES = 4
 FOLDS = 3
@@ -64,7 +63,7 @@ def _fit(habits: Habits, by_caller: Any, count: int) -> Mixture:
     mixture = Mixture(np.ones(1), [everyone] * count)
     if count == 1:
         return mixture
-    members = _first_guess(habits, by_caller, everyone, count)
+    members = _first_guess(habits, by_caller, count)
     for _ in range(ROUNDS):
         weights = (by_caller.T @ members).T
         chances = [
@@ -76,15 +75,15 @@ def _fit(habits: Habits, by_caller: Any, count: int) -> Mixture:
     return mixture
 
 
-def _first_guess(habits: Habits, by_caller: Any, everyone: Numbers, count: int) -> Numbers:
+def _first_guess(habits: Habits, by_caller: Any, count: int) -> Numbers:
     """Equal slices along the direction in which callers differ most."""
-    from sklearn.utils.extmath import randomized_svd
-
     events, failures = by_caller @ habits.happened, by_caller @ habits.failed
     usual = (events.sum(axis=0) + 0.5) / (events.sum(axis=0) + failures.sum(axis=0) + 1)
     residuals = (events * (1 - usual) - failures * usual) * (usual * (1 - usual) + 0.02) ** -0.5
-    residuals = residuals * (by_caller.sum(axis=1) ** -0.5)[:, None]
-    with one_thread():
-        scores = randomized_svd(residuals.tocsr(), 1, random_state=0)[0][:, 0]
+    residuals = (residuals * (by_caller.sum(axis=1) ** -0.5)[:, None]).tocsr()
+    scores = np.random.default_rng(0).normal(size=by_caller.shape[0])
+    for _ in range(ROUNDS):  # the power method
+        scores = residuals @ (residuals.T @ scores)
+        scores /= abs(scores).max() or 1
     slices = np.argsort(np.argsort(scores, kind="stable")) * count // len(scores)
     return np.asarray(0.9 * np.eye(count)[slices] + 0.1 / count)

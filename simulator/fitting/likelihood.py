@@ -22,9 +22,9 @@ from dialogsim.fitting.corpus import Corpus
 from dialogsim.fitting.habits import chance_of_portion
 from dialogsim.fitting.places import Place
 from dialogsim.fitting.scenes import Scene
-from dialogsim.fitting.statistics import content
 from dialogsim.fitting.understudy import Observation, Toss
 from dialogsim.fitting.walks import parse
+from dialogsim.logs.meaning import content
 from dialogsim.point import Point
 
 ANYTHING = 0.02

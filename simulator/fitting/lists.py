@@ -6,8 +6,8 @@ from typing import Any, NamedTuple
 
 from dialogsim.configs.confidence import MOST_HYPOTHESES
 from dialogsim.fitting.counting import Ledger
-from dialogsim.fitting.statistics import content
 from dialogsim.logs.calls import Call
+from dialogsim.logs.meaning import content, rank_of_truth
 from dialogsim.tracking.curves import roc
 
 
@@ -23,10 +23,10 @@ class Listing(NamedTuple):
 def listings_of(call: Call) -> list[Listing]:
     listings = []
     for turn in (turn for turn in call.turns if turn.hypotheses):
-        meant, listed = content(turn.meant or ()), turn.hypotheses[:MOST_HYPOTHESES]
-        rank = next((at for at, each in enumerate(listed) if content(each.acts) == meant), None)
-        about = frozenset((act.kind, act.subject) for act in meant)
-        listings.append(Listing(about, len(listed), listed[0].score, rank))
+        about = frozenset([(act.kind, act.subject) for act in content(turn.meant or ())])
+        length, rank = min(len(turn.hypotheses), MOST_HYPOTHESES), rank_of_truth(turn)
+        rank = rank if rank is not None and rank < length else None
+        listings.append(Listing(about, length, turn.hypotheses[0].score, rank))
     return listings
 
 

@@ -22,7 +22,9 @@ from dialogsim.fitting.counting import Ledger
 from dialogsim.fitting.habits import Numbers
 from dialogsim.fitting.priors import fit_priors, with_priors
 from dialogsim.logs.reading import Logs, calls_in, without_gc
+from dialogsim.logs.reports import Report, Reported
 from dialogsim.results.estimates import Estimate
+from dialogsim.results.formats import cell, label, settings_text
 from dialogsim.results.pairs import MOST_PAIRED
 from dialogsim.study import Study, load, vary
 
@@ -42,8 +44,10 @@ class Standing:
     """Its metric, less that of the winner on the calls as logged."""
 
 
-@dataclass(frozen=True)
-class Robustness:
+@dataclass(frozen=True, repr=False)
+class Robustness(Reported):
+    """How each strategy stands over fits to resampled calls, and whether the winner survives."""
+
     metric: str
     fits: int
     winner: dict[str, Any]
@@ -58,6 +62,25 @@ class Robustness:
 
     def to_dict(self) -> dict[str, Any]:
         return {"format": 1} | dataclasses.asdict(self) | {"survives": self.survives}
+
+    def __repr__(self) -> str:
+        return f"<Robustness: {next(self.report())}>"
+
+    def report(self) -> Report:
+        winner, metric = f"The winner, {settings_text(self.winner)},", self.metric
+        if self.survives is None:
+            yield f"{winner} needs {FEWEST_FOR_A_VERDICT} fits or more for a verdict."
+        else:
+            verdict = "survives" if self.survives else "does not survive"
+            yield f"{winner} {verdict} the uncertainty of the fit."
+        rows = [
+            [
+                *(settings_text(each.strategy), f"{each.wins:.0%}"),
+                *(cell(metric, each.metric), cell(metric, each.behind)),
+            ]
+            for each in self.standings
+        ]
+        yield ["strategy", f"best in {self.fits} fits", label(metric), "less the winner's"], rows
 
 
 def resample(

@@ -2,13 +2,13 @@
 
 from __future__ import annotations
 
-from collections import Counter
+from collections import Counter, defaultdict
 from collections.abc import Iterable
 from dataclasses import dataclass, field
 
-from dialogsim.logs.attempts import attempts
+from dialogsim.logs.attempts import attempts, failures
 from dialogsim.logs.calls import Call
-from dialogsim.logs.meaning import goals_of
+from dialogsim.logs.meaning import WORDLESS, goals_of, rank_of_truth
 from dialogsim.results.estimates import Estimate, ratio
 from dialogsim.results.transcript import NamedAct
 
@@ -18,11 +18,6 @@ RATES = (
 )
 STATISTICS = ("turns", "acts_per_turn", *RATES[:3], "nbest_length", *RATES[3:])
 CLOSE, CLOSE_RATE = 0.05, 0.01
-
-
-def content(acts: Iterable[NamedAct]) -> frozenset[NamedAct]:
-    """A mumble and a silence are no acts."""
-    return frozenset(act for act in acts if act.kind not in ("mumble", "silence"))
 
 
 @dataclass(frozen=True)
@@ -44,13 +39,13 @@ class Statistic(Pair):
 
 @dataclass
 class Statistics:
-    calls: int = 0
     lengths: Counter[int] = field(default_factory=Counter)
     caller_acts: Counter[str] = field(default_factory=Counter)  # turns that have each kind
     manager_acts: Counter[str] = field(default_factory=Counter)
     labelled_turns: int = 0
-    sums: dict[str, list[int]] = field(
-        default_factory=lambda: {name: [0] * 5 for name in (*STATISTICS, "success")}
+    # For each statistic, the calls that have each pair of events and occasions.
+    counts: dict[str, Counter[tuple[int, int]]] = field(
+        default_factory=lambda: defaultdict(Counter)
     )
 
     @staticmethod
@@ -60,21 +55,29 @@ class Statistics:
             statistics.add(call)
         return statistics
 
+    @property
+    def calls(self) -> int:
+        return self.lengths.total()
+
+    @property
+    def turns(self) -> int:
+        return sum(length * count for length, count in self.lengths.items())
+
     def add(self, call: Call) -> None:
-        self.calls += 1
         self.lengths[len(call.turns)] += 1
-        for turn in call.turns:
-            self.manager_acts.update({act.kind for act in turn.prompt})
-            if turn.meant is not None:
-                self.labelled_turns += 1
-                self.caller_acts.update({act.kind for act in content(turn.meant)} or ["none"])
-        for name, (above, below) in _counts(call).items():
-            sums = self.sums[name]
-            for position, term in enumerate((above, below, above**2, below**2, above * below)):
-                sums[position] += term
+        meant = [_kinds(turn.meant) - WORDLESS for turn in call.turns if turn.meant is not None]
+        self.labelled_turns += len(meant)
+        self.caller_acts.update([kind for kinds in meant for kind in kinds or ["none"]])
+        self.manager_acts.update([kind for turn in call.turns for kind in _kinds(turn.prompt)])
+        for name, pair in _counts(call, meant).items():
+            self.counts[name][pair] += 1
 
     def estimate(self, name: str) -> Estimate:
-        above, below, above_squares, below_squares, products = self.sums[name]
+        sums = [0] * 5
+        for (above, below), calls in self.counts[name].items():
+            for position, term in enumerate((above, below, above**2, below**2, above * below)):
+                sums[position] += calls * term
+        above, below, above_squares, below_squares, products = sums
         return ratio(above, below, above_squares, below_squares, products, self.calls)
 
     def beside(self, simulated: Statistics, name: str, roughly: bool = False) -> Statistic:
@@ -87,7 +90,12 @@ class Statistics:
         return Statistic(seen.mean, made.mean, is_off, seen.low, seen.high)
 
 
-def _counts(call: Call) -> dict[str, tuple[int, int]]:
+def _kinds(acts: Iterable[NamedAct]) -> set[str]:
+    return {act.kind for act in acts}
+
+
+def _counts(call: Call, meant: list[set[str]]) -> dict[str, tuple[int, int]]:
+    """Events and occasions. `meant` has the kinds of act in each labelled turn."""
     turns = call.turns
     counts = {
         "turns": (len(turns), 1),
@@ -95,24 +103,16 @@ def _counts(call: Call) -> dict[str, tuple[int, int]]:
     }
     if call.success is not None:
         counts["success"] = call.success, 1
-    if not call.is_labelled:
+    if len(meant) < len(turns):
         return counts
-    meant = [content(turn.meant or ()) for turn in turns]
-    right = [
-        [content(each.acts) == truth for each in turn.hypotheses] or [not truth]
-        for turn, truth in zip(turns, meant, strict=True)
-    ]
-    tries = list(attempts(call))
-    firsts = [each.failed for each in tries if not each.before]
-    retries = [each.failed for each in tries if each.before and each.before.failed]
+    ranks, tries = list(map(rank_of_truth, turns)), list(attempts(call))
+    firsts, retries = failures(tries)
+    acts = [len(turn.meant or ()) for turn, kinds in zip(turns, meant, strict=True) if kinds]
     return counts | {
-        "acts_per_turn": (
-            sum(len(turn.meant or ()) for turn, truth in zip(turns, meant, strict=True) if truth),
-            len(turns),
-        ),
+        "acts_per_turn": (sum(acts), len(turns)),
         "goal_changed": (_goal_changes(call), 1),
-        "top_correct": (sum(each[0] for each in right), len(turns)),
-        "any_correct": (sum(map(any, right)), len(turns)),
+        "top_correct": (ranks.count(0), len(turns)),
+        "any_correct": (len(turns) - ranks.count(None), len(turns)),
         "informs_deleted": (sum(each.heard is None for each in tries), len(tries)),
         "informs_substituted": (sum(each.substituted for each in tries), len(tries)),
         "first_try_error": (sum(firsts), len(firsts)),

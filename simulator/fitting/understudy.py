@@ -6,6 +6,7 @@ knowing only the caller's task and the past.
 
 from __future__ import annotations
 
+import functools
 from typing import NamedTuple
 
 from dialogsim.agents.goals import Urge
@@ -162,22 +163,11 @@ class Understudy(Rehearsal):
         return seen._replace(choices=tuple(choices), wordless=wordless, picks=tuple(picks))
 
     def stance(self, point: ChoicePoint) -> Stance:
-        """It follows the branches of `Speaker.choose`, without the dice."""
-        speaker = self.speaker
-        urges = [speaker.urge(option.kind, option.subject) for option in point.options]
-        if Urge.DUE in urges:
-            return "omits" if point.optional else "", (urges.index(Urge.DUE),)
-        steering = point.nested and speaker.has_way_to_due(point)
-        may_skip = point.optional and (not steering or speaker.leads_to_due(point.null))
-        least = max(*urges, Urge.SUPPLIED) if may_skip else Urge.SUPPLIED
-        allowed = tuple(
-            position
-            for position, option in enumerate(point.options)
-            if urges[position] >= least and (not steering or speaker.leads_to_due(option))
-        )
-        if not (may_skip and allowed):
-            return "", allowed
-        return "choices" if least == Urge.UNSAID else "needless", allowed
+        speaker, leading = self.speaker, None
+        urges = tuple([speaker.urge(option.kind, option.subject) for option in point.options])
+        if point.nested and Urge.DUE not in urges and speaker.has_way_to_due(point):
+            leading = tuple(map(speaker.leads_to_due, (*point.options, point.null)))
+        return _stance(point.optional, urges, leading)
 
     def wordless(self, points: list[ChoicePoint]) -> tuple[Toss, ...] | None:
         choices: list[Toss] = []
@@ -196,3 +186,21 @@ class Understudy(Rehearsal):
         if code.kind == Kind.INFORM and code.value != goal.details[code.subject].value:
             self.change_mind(goal, code)
         self.speaker.say(option, self.dialogue.said)
+
+
+@functools.lru_cache(maxsize=10_000)
+def _stance(optional: bool, urges: tuple[Urge, ...], leading: tuple[bool, ...] | None) -> Stance:
+    """The branches of `Speaker.choose`, without the dice.
+
+    When it steers, `leading` says which options lead to what is due, and last whether silence does.
+    """
+    if Urge.DUE in urges:
+        return "omits" if optional else "", (urges.index(Urge.DUE),)
+    may_skip = optional and (not leading or leading[-1])
+    least = max(*urges, Urge.SUPPLIED) if may_skip else Urge.SUPPLIED
+    allowed = tuple(
+        at for at, urge in enumerate(urges) if urge >= least and (not leading or leading[at])
+    )
+    if not (may_skip and allowed):
+        return "", allowed
+    return "choices" if least == Urge.UNSAID else "needless", allowed

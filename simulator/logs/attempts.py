@@ -21,6 +21,12 @@ class Attempt(NamedTuple):
         return self.failed and self.heard is not None
 
 
+def failures(made: list[Attempt]) -> tuple[list[bool], list[bool]]:
+    """Whether each first try failed, and whether each try after an error did."""
+    firsts = [each.failed for each in made if not each.before]
+    return firsts, [each.failed for each in made if each.before and each.before.failed]
+
+
 def attempts(call: Call) -> Iterator[Attempt]:
     latest: dict[tuple[str, str], Attempt] = {}
     for turn in call.turns:

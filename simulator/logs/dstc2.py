@@ -22,6 +22,7 @@ from dialogsim.logs.calls import (
     Turn,
     WordHypothesis,
 )
+from dialogsim.logs.notation import MOST_ACTS
 from dialogsim.logs.problems import at, explained
 from dialogsim.results.transcript import NamedAct
 
@@ -66,8 +67,11 @@ class _Act(_Part):
     slots: tuple[tuple[str, _Value], ...] = ()
 
 
+_Acts = Annotated[tuple[_Act, ...], Field(max_length=MOST_ACTS)]
+
+
 class _Understood(_Part):
-    slu_hyp: list[_Act]
+    slu_hyp: _Acts
     score: Annotated[float, Field(ge=-_ROUNDING, le=1 + _ROUNDING)]
 
 
@@ -91,7 +95,7 @@ class _Input(_Timed):
 
 
 class _Output(_Timed):
-    dialog_acts: tuple[_Act, ...] = ()
+    dialog_acts: _Acts = ()
     transcript: str | None = None
     aborted: bool | None = None
 
@@ -109,7 +113,7 @@ class _Log(_Part):
 
 
 class _Semantics(_Part):
-    acts: Annotated[list[_Act], Field(alias="json")]
+    acts: Annotated[_Acts, Field(alias="json")]
 
 
 class _TurnLabel(_Part):

@@ -9,11 +9,11 @@ from typing import IO, Any, cast
 from pydantic import ConfigDict, TypeAdapter, ValidationError
 
 from dialogsim.domains.databases import json_as_typed
-from dialogsim.domains.mistakes import InputError, shorten
+from dialogsim.domains.mistakes import InputError
 from dialogsim.domains.settings import FORMAT
 from dialogsim.domains.spreadsheets import lines_of
 from dialogsim.logs.calls import Call, Hypothesis, Task, Turn, WordHypothesis
-from dialogsim.logs.problems import Problems, at, explained
+from dialogsim.logs.problems import Problems, at, check_format, explained
 
 _ONE_A_LINE = 'write one whole call on each line, like {"turns": [...]}'
 _KEYS = {
@@ -47,10 +47,15 @@ def read_lines(file: IO[bytes], name: str, problems: Problems) -> Iterator[Call]
         if line.rstrip() in ("[", "{"):
             raise InputError(*problems.found, f"{place}: starts JSON of many lines; {_ONE_A_LINE}")
         try:
-            yield to_call(_checked(decoder.decode(line)), place)
+            record = decoder.decode(line)
+            if "\\ud" in line or "\\uD" in line:
+                json.dumps(record, ensure_ascii=False).encode()
+            yield to_call(_checked(record), place)
         except json.JSONDecodeError as error:
             cause = f"not valid JSON at character {error.pos + 1}: {error.msg.lower()}"
             problems.add(f"{place}: {cause}; {_ONE_A_LINE}")
+        except UnicodeError:
+            problems.add(f"{place}: has a \\u escape for half a character; remove it")
         except ValidationError as error:
             problems.add(*(at(place, *each) for each in explained(error, sorted(_KEYS))))
         except ValueError as error:
@@ -62,8 +67,7 @@ def read_lines(file: IO[bytes], name: str, problems: Problems) -> Iterator[Call]
 def _checked(record: Any) -> dict[str, Any]:
     if not isinstance(record, dict):
         raise ValueError(f"is not a call; {_ONE_A_LINE}")
-    if (version := record.pop("format", str(FORMAT))) not in (f"{FORMAT}", f"{FORMAT}.0"):
-        raise ValueError(f"is in format {shorten(version)}, and this release reads format {FORMAT}")
+    check_format(record.pop("format", FORMAT))
     if "point" in record and "goals" in record:
         raise ValueError("is a transcript, not a log; write logs with `dialogsim log`")
     return record

@@ -2,13 +2,14 @@
 
 from collections.abc import Collection, Iterable, Mapping, Sequence
 
-from dialogsim.logs.calls import Call
+from dialogsim.logs.calls import Call, Turn
 from dialogsim.results.transcript import NamedAct
 
 THIS = "this"
 """Stands for the slot under discussion, as in "I don't mind": `inform(this="dontcare")`."""
 
 SLOT_QUESTIONS = ("ask", "confirm", "choose")
+WORDLESS = frozenset({"mumble", "silence"})  # which count as no acts
 
 
 def slot_in_question(
@@ -43,12 +44,31 @@ def has(acts: Iterable[NamedAct], kind: str) -> bool:
     return kind in [act.kind for act in acts]
 
 
+def content(acts: Iterable[NamedAct]) -> frozenset[NamedAct]:
+    return frozenset([act for act in acts if act.kind not in WORDLESS])
+
+
+def rank_of_truth(turn: Turn) -> int | None:
+    """The position of the first hypothesis with just the acts that were meant, if any has."""
+    if turn.hypotheses and turn.hypotheses[0].acts == turn.meant:  # most do, and this is quick
+        return 0
+    meant = content(turn.meant or ())
+    for rank, hypothesis in enumerate(turn.hypotheses):
+        if content(hypothesis.acts) == meant:
+            return rank
+    return None if turn.hypotheses or meant else 0
+
+
 def stated(
     acts: Sequence[NamedAct], prompt: Sequence[NamedAct], by: Collection[str] = SLOT_QUESTIONS
 ) -> dict[str, str]:
     """The values that an answer gives, outright or by a yes to their confirmation."""
     agreed = values_of(prompt, "confirm") if has(acts, "yes") else []
     return dict(agreed + values_of(resolve_this(acts, prompt, by), "inform"))
+
+
+def starts_afresh(prompt: Iterable[NamedAct], answer: Iterable[NamedAct]) -> bool:
+    return has(prompt, "done") or has(answer, "start_over")
 
 
 def goals_of(call: Call) -> list[Mapping[str, str] | None]:
@@ -61,12 +81,20 @@ def goals_of(call: Call) -> list[Mapping[str, str] | None]:
         elif goal is None or turn.meant is None:
             goal = None
         else:
-            afresh = has(turn.prompt, "done") or has(turn.meant, "start_over")
-            denied = values_of(turn.meant, "deny")
-            kept = {} if afresh else dict(pair for pair in goal.items() if pair not in denied)
-            goal = kept | stated(turn.meant, turn.prompt)
+            if starts_afresh(turn.prompt, turn.meant):
+                goal = {}
+            elif denied := values_of(turn.meant, "deny"):
+                goal = dict(pair for pair in goal.items() if pair not in denied)
+            goal = {**goal, **stated(turn.meant, turn.prompt)}
         goals.append(goal)
     return goals
+
+
+def has_goals(call: Call) -> bool:
+    """Whether its goal is known after any turn."""
+    return any(turn.goal is not None for turn in call.turns) or any(
+        turn.meant is not None for turn in call.turns[:1]
+    )
 
 
 def shares(scores: Sequence[float], whole: bool = False) -> list[float]:

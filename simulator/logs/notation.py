@@ -9,6 +9,8 @@ from dialogsim.domains.acts import Kind
 from dialogsim.domains.mistakes import shorten, spelling
 from dialogsim.results.transcript import NamedAct
 
+MOST_ACTS = 1_000  # in one prompt or answer
+
 _QUOTED = r""""(?:[^"\\]|\\.)*+"|'[^']*+'|[\u201c\u201d][^\u201c\u201d]*+[\u201c\u201d]"""
 _BARE = r"""[^\s=(),;"][^=(),;"]*+"""
 _WORD = rf"(?:{_QUOTED}|{_BARE})"
@@ -42,6 +44,8 @@ def read_acts(text: str) -> tuple[NamedAct, ...]:
             acts += [NamedAct(kind, *pair) for pair in read_pairs(match[2] or "")] or [
                 NamedAct(kind)
             ]
+        if len(acts) > MOST_ACTS:
+            raise ValueError(f"has more than the limit of {MOST_ACTS:,} acts")
     return tuple(acts)
 
 
@@ -72,7 +76,7 @@ def _written(act: NamedAct) -> str:
 def _unquoted(word: str) -> str:
     if word[0] == '"':
         try:
-            return str(json.loads(word, strict=False))
+            return str(json.loads(word, strict=False).encode().decode())  # no half characters
         except ValueError:
             raise ValueError(f"in {shorten(word)}, write a backslash as \\\\") from None
     return word[1:-1] if re.fullmatch(_QUOTED, word) else word.strip()

@@ -100,7 +100,8 @@ class Playback:
             said = self.namer.utterance(acts)
         else:
             name, flow = self.dialogue.state_names[state], self.settings.manager.flow
-            prompt.state.say = flow.states[name].say if flow and name in flow.states else None
+            say = flow.states[name].say if flow and name in flow.states else None
+            prompt.state = dataclasses.replace(prompt.state, say=say)
             prompt.task, prompt.keypad = self.tasks[task], bool(keypad)
             prompt.news, prompt.asks = Acts(acts, news), Acts(acts[news:], len(acts) - news)
             said = self.namer.prompt(prompt)

@@ -6,6 +6,7 @@ from collections.abc import Iterable, Iterator
 from pydantic import ValidationError
 
 from dialogsim.domains.mistakes import MOST_REPORTED, InputError, Step, advice, shorten
+from dialogsim.domains.settings import FORMAT
 
 _EXPECTED = {
     "float_parsing": "a number",
@@ -17,6 +18,7 @@ _EXPECTED = {
     "tuple_type": "a list, in [ ]",
     "list_type": "a list, in [ ]",
     "dict_type": "keys and values, in { }",
+    "model_type": "keys and values, in { }",
     "dataclass_type": "keys and values, in { }",
     "less_than_equal": "a probability, from 0 to 1",
     "greater_than_equal": "a probability, from 0 to 1",
@@ -54,6 +56,11 @@ def explained(
             yield path, f"expected {_EXPECTED[kind]}, not {shorten(detail['input'])}"
         else:
             yield path, re.sub(r"^Value error, ", "", detail["msg"])
+
+
+def check_format(version: object) -> None:
+    if str(version).removesuffix(".0") != str(FORMAT):
+        raise ValueError(f"is in format {shorten(version)}, and this release reads format {FORMAT}")
 
 
 def at(place: str, path: Iterable[Step], problem: str) -> str:

@@ -34,7 +34,9 @@ class Source:
     def open(self) -> Iterator[IO[bytes]]:
         with _reporting(self.path), self.opener() as file:
             yield (
-                cast(IO[bytes], gzip.GzipFile(fileobj=file)) if self.path.suffix == ".gz" else file
+                cast(IO[bytes], gzip.GzipFile(fileobj=file))
+                if self.path.suffix.lower() == ".gz"
+                else file
             )
 
     def read(self, most: int = MOST_BYTES) -> bytes:

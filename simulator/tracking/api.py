@@ -5,24 +5,25 @@ from __future__ import annotations
 import os
 import time
 from collections.abc import Callable, Sequence
-from dataclasses import dataclass
 from pathlib import Path
 from typing import get_args
 
 from dialogsim.domains.mistakes import InputError, advice, shorten
 from dialogsim.domains.writing import check_free, write_files
 from dialogsim.logs.calls import Call
-from dialogsim.logs.meaning import goals_of
+from dialogsim.logs.meaning import has_goals
 from dialogsim.logs.reading import Logs, calls_in, without_gc
 from dialogsim.logs.release import split_name
 from dialogsim.tracking import diagnosis, generative, rules, verification
-from dialogsim.tracking.accuracy import Accuracy, accuracies
+from dialogsim.tracking.accuracy import accuracies
 from dialogsim.tracking.beliefs import Belief, Beliefs, from_output, to_output
-from dialogsim.tracking.curves import Contest
 from dialogsim.tracking.kinds import TrainedKind
 from dialogsim.tracking.learned import FEWEST_CALLS, is_enough
 from dialogsim.tracking.linear import one_thread
 from dialogsim.tracking.models import TrackerModel, from_document, read_json
+from dialogsim.tracking.scores import TrackerScore
+
+__all__ = ["TrackerScore", "apply_tracker", "load_tracker", "score_tracker", "train_tracker"]
 
 File = str | os.PathLike[str]
 Tracker = TrackerModel | File
@@ -34,28 +35,6 @@ _RULES: dict[str, _Rule] = {
     "baseline": rules.baseline,
     "focus": rules.focus,
 }
-
-
-@dataclass(frozen=True, repr=False)
-class TrackerScore:
-    """`verifiers` is empty and `confidence` is None unless a model was scored."""
-
-    tracker: str
-    calls: int
-    joint: Accuracy
-    slots: dict[str, Accuracy]
-    mechanisms: dict[str, dict[str, Contest]]
-    priors: dict[str, diagnosis.Divergence]
-    times_requested: dict[str, list[float]]
-    repeated_errors: diagnosis.RepeatedErrors
-    confidence: verification.ConfidenceScore | None
-    verifiers: dict[str, verification.VerifierScore]
-
-    def __repr__(self) -> str:
-        joint = self.joint
-        return (
-            f"<TrackerScore: {self.tracker}, {joint.accuracy:.4f} of {joint.turns:,} turns right>"
-        )
 
 
 def train_tracker(
@@ -76,8 +55,6 @@ def train_tracker(
             f"{_name(logs)}: training needs {FEWEST_CALLS} calls or more in which a value is "
             "labelled, by `goal` or `meant`, or by DSTC2's label.json"
         )
-    import sklearn.linear_model  # noqa: F401 (so that its threads are bound too)
-
     with without_gc(), one_thread():
         model = TrackerModel.fit(calls, kind)
     if out is not None:
@@ -86,6 +63,7 @@ def train_tracker(
 
 
 def load_tracker(path: File) -> TrackerModel:
+    """Read a model that `train_tracker` saved."""
     return from_document(read_json(Path(path)), Path(path))
 
 
@@ -127,7 +105,7 @@ def score_tracker(
     if not 0 <= threshold <= 1:
         raise InputError(f"threshold: expected a probability, from 0 to 1, not {threshold}")
     chosen, calls = _choose(tracker), calls_in(logs, split)
-    if all(goal is None for call in calls for goal in goals_of(call)):
+    if not any(map(has_goals, calls)):
         raise InputError(f"{_name(logs)}: has no labels to score against; `track apply` needs none")
     with without_gc():
         if isinstance(chosen, dict):

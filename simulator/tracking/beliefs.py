@@ -5,10 +5,10 @@ from __future__ import annotations
 import itertools
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, field
-from typing import Annotated, Any
+from typing import Annotated, Any, Self
 
 import pydantic_core
-from pydantic import AfterValidator, BaseModel, ConfigDict, Field, ValidationError
+from pydantic import BaseModel, ConfigDict, Field, ValidationError, model_validator
 
 from dialogsim.domains.mistakes import InputError, shorten
 from dialogsim.domains.settings import FORMAT
@@ -76,12 +76,6 @@ def to_output(calls: Sequence[Call], beliefs: Beliefs, dataset: str, seconds: fl
     return pydantic_core.to_json(output, ensure_ascii=True).decode() + "\n"
 
 
-def _at_most_one(chances: Chances) -> Chances:
-    if sum(chances.values()) > 1 + _SLACK:
-        raise ValueError(f"the chances add up to {sum(chances.values()):.3f}, which is over 1")
-    return chances
-
-
 _Chance = Annotated[float, Field(ge=0, le=1 + _SLACK)]
 
 
@@ -95,8 +89,16 @@ class _Joint(_Part):
 
 
 class _Turn(_Part):
-    goal_labels: dict[str, Annotated[dict[str, _Chance], AfterValidator(_at_most_one)]]
+    goal_labels: dict[str, dict[str, _Chance]]
     goal_labels_joint: list[_Joint] | None = None
+
+    @model_validator(mode="after")
+    def _is_possible(self) -> Self:
+        sums = [sum(chances.values()) for chances in self.goal_labels.values()]
+        most = max([*sums, sum(each.score for each in self.goal_labels_joint or ())])
+        if most > 1 + _SLACK:
+            raise ValueError(f"the chances add up to {most:.3f}, which is over 1")
+        return self
 
 
 class _Session(_Part):
@@ -111,10 +113,14 @@ class _Output(_Part):
 def from_output(document: Any, name: str, calls: Sequence[Call]) -> Beliefs:
     """The goals that any tracker wrote for these calls. It may have tracked others too."""
     try:
-        sessions = {each.session_id: each for each in _Output.model_validate(document).sessions}
+        listed = _Output.model_validate(document).sessions
     except ValidationError as error:
         raise InputError(*(at(name, *each) for each in explained(error))) from None
+    sessions: dict[str, _Session] = {}
     problems = Problems()
+    for each in listed:
+        if sessions.setdefault(each.session_id, each) is not each:
+            problems.add(f"{name}: has the call {shorten(each.session_id)} twice; keep one")
     for call in calls:
         if call.id not in sessions:
             problems.add(

@@ -10,11 +10,14 @@ from enum import IntEnum
 from typing import Any
 
 import numpy as np
+from numpy.typing import NDArray
 
 from dialogsim.domains.catalogue import DONT_CARE
 from dialogsim.tracking.linear import Indexes, Numbers
 from dialogsim.tracking.mentions import Mentions
 from dialogsim.tracking.understanding import Understood
+
+Amounts = NDArray[np.floating[Any]]
 
 MOST_CANDIDATES = 24  # of a slot
 _FADING = 0.1  # a turn, of the logarithm of a candidate's claim to its place
@@ -40,25 +43,29 @@ class Candidates:
     said: Numbers  # the chance that it was given in this turn
     position: Indexes  # of the turn in its call
 
-    def total(self, amounts: Any) -> Numbers:
+    def spread(self, by_group: Any) -> Amounts:
+        """In single precision, because there are over a hundred such numbers for each row."""
+        return np.asarray(by_group, np.float32)[self.group]
+
+    def total(self, amounts: Any) -> Amounts:
         """Over each row's group."""
-        return np.asarray(np.add.reduceat(amounts, self.starts)[self.group], float)
+        return self.spread(np.add.reduceat(amounts, self.starts))
 
-    def most(self, amounts: Any) -> Numbers:
-        return np.asarray(np.maximum.reduceat(amounts, self.starts)[self.group], float)
+    def most(self, amounts: Any) -> Amounts:
+        return self.spread(np.maximum.reduceat(amounts, self.starts))
 
-    def of_role(self, role: Role, amounts: Numbers) -> Numbers:
-        return np.asarray(amounts[self.starts + role][self.group])
+    def of_role(self, role: Role, amounts: Amounts) -> Amounts:
+        return self.spread(amounts[self.starts + role])
 
-    def before(self, amounts: Numbers) -> Numbers:
-        return np.append(amounts, 0.0)[self.previous]
+    def before(self, amounts: Amounts) -> Amounts:
+        return np.where(self.previous < 0, 0, amounts[self.previous])
 
-    def running(self, added: Any, kept: Any = 1.0, combine: Any = np.add) -> Numbers:
+    def running(self, added: Any, kept: Any = 1.0, combine: Any = np.add) -> Amounts:
         """Through each candidate's turns: what is added now, with the share kept from before."""
         kept, amounts = np.broadcast_to(kept, len(self.roles)), np.zeros(len(self.roles) + 1)
         for rows, previous in self._by_position:
             amounts[rows] = combine(added[rows], kept[rows] * amounts[previous])
-        return amounts[:-1]
+        return amounts[:-1].astype(np.float32)
 
     @functools.cached_property
     def _by_position(self) -> list[tuple[Indexes, Indexes]]:
@@ -67,7 +74,8 @@ class Candidates:
         return [(rows, self.previous[rows]) for rows in runs]
 
 
-def line_up(mentions: Mentions, understood: Understood) -> Candidates:
+def line_up(mentions: Mentions, understood: Understood, most: float = math.inf) -> Candidates:
+    """It leaves out the groups that come after `most` rows."""
     sizes: list[int] = []
     values: list[Any] = []
     previous: list[int] = []
@@ -78,6 +86,8 @@ def line_up(mentions: Mentions, understood: Understood) -> Candidates:
     positions = mentions.position[mentions.turn_of_group]
     slots: dict[tuple[int, str], _Slot] = {}
     for group, position in enumerate(positions.tolist()):
+        if len(values) >= most:
+            break
         numbers = range(bounds[group], bounds[group + 1])
         own = {mentions.values[number]: (number, said[number]) for number in numbers}
         rest = _share_out(unheard[group], understood.guesses.get(group, {}), own)

@@ -17,7 +17,7 @@ from pydantic import PositiveFloat
 from scipy import special
 
 from dialogsim.logs.calls import Call, Hypothesis, Turn
-from dialogsim.logs.meaning import shares
+from dialogsim.logs.meaning import rank_of_truth, shares
 from dialogsim.tracking.linear import NamedClassifier, Stored, log_odds
 
 TOP, FURTHER_DOWN, OFF_THE_LIST = range(3)
@@ -59,13 +59,6 @@ class Confidence(Stored):
 
 def is_example(turn: Turn) -> bool:
     return turn.meant is not None and bool(turn.hypotheses)
-
-
-def rank_of_truth(turn: Turn) -> int | None:
-    meant = set(turn.meant or ())
-    return next(
-        (rank for rank, each in enumerate(turn.hypotheses) if set(each.acts) == meant), None
-    )
 
 
 @functools.lru_cache(maxsize=1000)

@@ -7,7 +7,7 @@ from collections import Counter, defaultdict
 from collections.abc import Collection, Mapping, Sequence
 from dataclasses import dataclass
 
-from dialogsim.logs.attempts import attempts
+from dialogsim.logs.attempts import attempts, failures
 from dialogsim.logs.calls import Call
 from dialogsim.logs.meaning import SLOT_QUESTIONS, goals_of, has, shares
 from dialogsim.tracking.beliefs import Beliefs, Chances
@@ -133,8 +133,7 @@ def times_requested(calls: Sequence[Call]) -> dict[str, list[float]]:
 
 def repeated_errors(calls: Sequence[Call]) -> RepeatedErrors:
     made = [attempt for call in calls for attempt in attempts(call)]
-    first = [each.failed for each in made if not each.before]
-    again = [each.failed for each in made if each.before and each.before.failed]
+    first, again = failures(made)
     same = [
         each.heard == each.before.heard
         for each in made

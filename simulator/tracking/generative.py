@@ -12,7 +12,15 @@ from dialogsim.agents.trackers.top import TopTracker
 from dialogsim.configs.confidence import TrackerSettings
 from dialogsim.domains.acts import NONE
 from dialogsim.logs.calls import Call, Score, Turn
-from dialogsim.logs.meaning import goals_of, has, resolve_this, shares, stated, values_of
+from dialogsim.logs.meaning import (
+    goals_of,
+    has,
+    resolve_this,
+    shares,
+    starts_afresh,
+    stated,
+    values_of,
+)
 from dialogsim.tracking.beliefs import Chances, with_unheard
 from dialogsim.tracking.linear import Stored
 from dialogsim.tracking.rules import Goals
@@ -71,7 +79,7 @@ def top_choices(call: Call) -> Iterator[dict[str, tuple[str, float]]]:
     names = _Names({})
     trackers: dict[str, TopTracker] = {}
     for turn in call.turns:
-        if _starts_afresh(turn):
+        if starts_afresh(turn.prompt, turn.heard):
             trackers = {}
         for slot, evidence in names.evidence(turn).items():
             trackers.setdefault(slot, TopTracker()).update(evidence)
@@ -108,7 +116,7 @@ class Generative:
         trackers: dict[str, BayesianTracker] = {}
         ungiven: dict[str, float] = {}
         for turn in call.turns:
-            if _starts_afresh(turn):
+            if starts_afresh(turn.prompt, turn.heard):
                 trackers, ungiven = {}, {}
             evidences = names.evidence(turn)
             trackers |= {slot: self.tracker(slot) for slot in evidences if slot not in trackers}
@@ -146,10 +154,6 @@ _USUAL_HABITS = Habits(**{name: getattr(_DEFAULTS, name) for name in Habits.mode
 _UNKNOWN_SLOT = Prior.of(MOST_CANDIDATES, [])
 
 
-def _starts_afresh(turn: Turn) -> bool:
-    return has(turn.prompt, "done") or has(turn.heard, "start_over")
-
-
 class _Names:
     """The trackers know values by number. One that training did not see takes the next."""
 
@@ -174,13 +178,16 @@ class _Names:
         listed = [resolve_this(each.acts, turn.prompt) for each in turn.hypotheses]
         informed = [dict(values_of(acts, "inform")) for acts in listed]
         checked = dict(values_of(turn.prompt, "confirm"))
+        yes, no = (
+            sum(score for acts, score in zip(listed, scores, strict=True) if has(acts, kind))
+            for kind in ("yes", "no")
+        )
         evidences = {}
         for slot in dict.fromkeys(slot for each in (checked, *informed) for slot in each):
             evidence = evidences[slot] = Evidence.with_room(len(listed))
             evidence.checked = self.number(slot, checked.get(slot))
             evidence.top = self.number(slot, informed[0].get(slot)) if informed else NONE
-            for acts, values, score in zip(listed, informed, scores, strict=True):
+            evidence.yes, evidence.no = yes, no
+            for values, score in zip(informed, scores, strict=True):
                 evidence.add(self.number(slot, values.get(slot)), score)
-                evidence.yes += score * has(acts, "yes")
-                evidence.no += score * has(acts, "no")
         return evidences

@@ -6,8 +6,7 @@ from typing import Any
 
 import numpy as np
 
-from dialogsim.tracking.candidates import Candidates, Role
-from dialogsim.tracking.linear import Numbers
+from dialogsim.tracking.candidates import Amounts, Candidates, Role
 from dialogsim.tracking.mentions import Mentions
 from dialogsim.tracking.understanding import Understood
 
@@ -17,23 +16,28 @@ START = "start"
 _MANY = 20.0  # turns or times, beyond which more make no difference
 
 
-def describe(rows: Candidates, mentions: Mentions, understood: Understood) -> dict[str, Numbers]:
-    turn = mentions.turn_of_group[rows.group]
+def describe(rows: Candidates, mentions: Mentions, understood: Understood) -> dict[str, Amounts]:
+    turns = mentions.turn_of_group
     now: dict[str, Any] = {
         "position": rows.position,
         "said": rows.said,
-        "any_value": understood.any_value[rows.group],
+        "any_value": rows.spread(understood.any_value),
     }
-    now |= {name: np.append(sign, 0)[rows.mention] for name, sign in mentions.value_signs.items()}
-    now |= {f"slot_{name}": sign[rows.group] for name, sign in mentions.slot_signs.items()}
-    now |= {f"turn_{name}": sign[turn] for name, sign in mentions.turn_signs.items()}
-    now |= {f"means_{name}": chance[turn] for name, chance in understood.answers.items()}
+    now |= {
+        name: np.append(sign, 0).astype(np.float32)[rows.mention]
+        for name, sign in mentions.value_signs.items()
+    }
+    now |= {f"slot_{name}": rows.spread(sign) for name, sign in mentions.slot_signs.items()}
+    now |= {f"turn_{name}": rows.spread(sign[turns]) for name, sign in mentions.turn_signs.items()}
+    now |= {
+        f"means_{name}": rows.spread(chance[turns]) for name, chance in understood.answers.items()
+    }
     now |= _evidence(rows, now)
-    now |= _timing(rows, now) | _reactions(rows, now) | _other_slots(rows, now, turn)
+    now |= _timing(rows, now) | _reactions(rows, now) | _other_slots(rows, now, turns[rows.group])
 
     features = {START: 0.8 * _logarithm(now["said_focus"])}
     for name in list(now):
-        amounts = now.pop(name).astype(np.float32)  # which halves the memory
+        amounts = now.pop(name).astype(np.float32)
         features[name] = np.copysign(np.log1p(np.minimum(abs(amounts), _MANY)), amounts)
         if name == "said" or (
             name.endswith(("_most", "_sum")) or ("focus" in name and "lead" not in name)
@@ -42,11 +46,11 @@ def describe(rows: Candidates, mentions: Mentions, understood: Understood) -> di
     return features | {f"role {role.name}": rows.roles == role for role in Role}
 
 
-def _logarithm(chances: Numbers) -> Numbers:
-    return np.log(chances + 3e-3)
+def _logarithm(chances: Amounts) -> Amounts:
+    return np.asarray(np.log(chances + 3e-3))
 
 
-def _evidence(rows: Candidates, now: dict[str, Numbers]) -> dict[str, Numbers]:
+def _evidence(rows: Candidates, now: dict[str, Amounts]) -> dict[str, Amounts]:
     """Each source of evidence, gathered over the call in several ways."""
     spotted = now["whole"] + now["stem"]
     sources = {
@@ -79,7 +83,7 @@ def _evidence(rows: Candidates, now: dict[str, Numbers]) -> dict[str, Numbers]:
     return found
 
 
-def _timing(rows: Candidates, now: dict[str, Numbers]) -> dict[str, Numbers]:
+def _timing(rows: Candidates, now: dict[str, Amounts]) -> dict[str, Amounts]:
     since_said = _since(rows, rows.said > 0.3)
     since_slot = rows.of_role(Role.NONE, _since(rows, now["said_total"] > 0.5))
     return {
@@ -94,7 +98,7 @@ def _timing(rows: Candidates, now: dict[str, Numbers]) -> dict[str, Numbers]:
     }
 
 
-def _reactions(rows: Candidates, now: dict[str, Numbers]) -> dict[str, Numbers]:
+def _reactions(rows: Candidates, now: dict[str, Amounts]) -> dict[str, Amounts]:
     """What the manager has said of the candidate, and how the caller took it."""
     found = {}
     for kind in ("confirm", "echo", "result", "not_found", "choose"):
@@ -115,7 +119,7 @@ def _reactions(rows: Candidates, now: dict[str, Numbers]) -> dict[str, Numbers]:
     }
 
 
-def _other_slots(rows: Candidates, now: dict[str, Numbers], turn: Any) -> dict[str, Numbers]:
+def _other_slots(rows: Candidates, now: dict[str, Amounts], turn: Any) -> dict[str, Amounts]:
     has_value = (rows.roles == Role.VALUE) | (rows.roles == Role.UNHEARD)
     own = {
         "others_filled": 1 - now["said_focus_none"],
@@ -129,5 +133,5 @@ def _other_slots(rows: Candidates, now: dict[str, Numbers], turn: Any) -> dict[s
     }
 
 
-def _since(rows: Candidates, happens: Any) -> Numbers:
+def _since(rows: Candidates, happens: Any) -> Amounts:
     return rows.running(~happens, ~happens)

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import dataclasses
 import itertools
+import random
 from collections import Counter
 from collections.abc import Iterator, Sequence
 from typing import Any
@@ -12,7 +13,7 @@ import numpy as np
 
 from dialogsim.domains.catalogue import DONT_CARE
 from dialogsim.logs.calls import Call
-from dialogsim.logs.meaning import goals_of, values_of
+from dialogsim.logs.meaning import goals_of, has_goals, values_of
 from dialogsim.tracking.beliefs import Chances, with_unheard
 from dialogsim.tracking.candidates import Candidates, Role, line_up
 from dialogsim.tracking.diagnosis import goal_counts
@@ -25,6 +26,7 @@ from dialogsim.tracking.understanding import Understanding, learn_understanding
 
 USUAL = 0.05  # the share of calls whose goals have a slot that is tracked from the first turn
 FEWEST_CALLS = 10
+MOST_ROWS = 500_000  # that the ranker learns from: it is small, and each takes a kilobyte
 
 Tracked = list[list[dict[str, Chances]]]
 """For each call, for each turn, the chances of each slot's values."""
@@ -39,7 +41,7 @@ def vocabulary_of(calls: Sequence[Call]) -> Vocabulary:
         for hypothesis in turn.hypotheses:
             for slot, value in values_of(hypothesis.acts, "inform"):
                 counts[slot][value] += 0
-    labelled = sum(any(goal is not None for goal in goals_of(call)) for call in calls)
+    labelled = sum(map(has_goals, calls))
     return Vocabulary(
         values={slot: dict(counts[slot].most_common()) for slot in sorted(counts)},
         usual_slots=sorted(slot for slot, count in with_slot.items() if count >= USUAL * labelled),
@@ -55,11 +57,13 @@ class Stages(Stored):
     def fit(calls: Sequence[Call], vocabulary: Vocabulary, with_words: bool) -> Stages:
         mentions = find_mentions(calls, vocabulary, with_words)
         understanding, held_out = learn_understanding(mentions, calls, vocabulary.usual_slots)
-        rows = line_up(mentions, held_out)
+        rows = line_up(mentions, held_out, MOST_ROWS)
         features = describe(rows, mentions, held_out)
         labelled, right = _labels(calls, mentions, rows)
         folds = np.where(labelled, folds_of(calls)[mentions.call_of_turn], NO_FOLD)
-        ranker = Ranker.fit(features, rows, right, folds[mentions.turn_of_group])
+        ranker = Ranker.fit(
+            features, rows, right, folds[mentions.turn_of_group[: len(rows.starts)]]
+        )
         return Stages(with_words=with_words, understanding=understanding, ranker=ranker)
 
     def track(self, calls: Sequence[Call], vocabulary: Vocabulary) -> Tracked:
@@ -84,6 +88,8 @@ class Learned(Stored):
 
     @staticmethod
     def fit(calls: Sequence[Call], vocabulary: Vocabulary) -> Learned:
+        calls = [call for call in calls if has_goals(call)]
+        random.Random(0).shuffle(calls)  # so that the first rows are a fair sample
         worded = [call for call in calls if any(turn.word_hypotheses for turn in call.turns)]
         return Learned(
             wordless=Stages.fit(calls, vocabulary, with_words=False),
@@ -131,7 +137,8 @@ def _words_help(call: Call, vocabulary: Vocabulary) -> Iterator[bool]:
 
 
 def is_enough(calls: Sequence[Call]) -> bool:
-    return sum(any(goals_of(call)) for call in calls) >= FEWEST_CALLS
+    with_values = (call for call in calls if any(goals_of(call)))
+    return len(list(itertools.islice(with_values, FEWEST_CALLS))) == FEWEST_CALLS
 
 
 def _labels(calls: Sequence[Call], mentions: Mentions, rows: Candidates) -> tuple[Flags, Flags]:

@@ -3,7 +3,6 @@
 from __future__ import annotations
 
 import itertools
-import warnings
 from collections import Counter
 from collections.abc import Mapping, Sequence
 from contextlib import AbstractContextManager
@@ -25,6 +24,7 @@ Matrix = Any  # SciPy's, in compressed rows
 FOLDS = 5
 MOST_FEATURES = 50_000
 _NAMED_FREEDOM = 0.5
+_CLOSE_ENOUGH = 3e-4  # the share of the loss that a step must save
 
 
 class Stored(BaseModel):
@@ -54,35 +54,59 @@ class Classifier(Stored):
         importance: Numbers | None = None,
     ) -> Classifier:
         """`freedom` is the variance of the weights' prior."""
-        from sklearn.exceptions import ConvergenceWarning
-        from sklearn.linear_model import LogisticRegression
-
         columns = np.flatnonzero(features.getnnz(axis=0) >= 2)
         # A blank example of each class keeps one that was never seen from being impossible.
-        blanks = sparse.csr_matrix((count, len(columns)))
-        examples = sparse.vstack([features[:, columns], blanks], "csr")
-        classes = np.concatenate([classes, np.arange(count)])
-        if not len(columns):
-            odds = np.log(np.bincount(classes))
-            return Classifier(columns=[], weights=[[each] for each in odds[1:] - odds[0]])
-        if count == 2:
-            model = LogisticRegression(
-                C=freedom, solver="liblinear", dual=True, tol=0.1, max_iter=200, random_state=0
-            )
-        else:
-            model = LogisticRegression(C=freedom, max_iter=60)
-        importance = np.ones(features.shape[0]) if importance is None else importance
-        with warnings.catch_warnings(action="ignore", category=ConvergenceWarning):
-            model.fit(examples, classes, np.concatenate([importance, np.full(count, 0.5)]))
-        weights = np.column_stack([model.coef_, model.intercept_])
-        weights = weights if count == 2 else weights[1:] - weights[0]
-        return Classifier(columns=columns.tolist(), weights=weights.round(4).tolist())
+        examples = sparse.vstack([features[:, columns], sparse.csr_matrix((count, len(columns)))])
+        importance = np.ones(len(classes)) if importance is None else importance
+        weights = _likeliest_weights(
+            sparse.hstack([examples, np.ones((examples.shape[0], 1))], "csr"),
+            np.concatenate([classes, np.arange(count)]),
+            np.concatenate([importance, np.full(count, 0.5)]),
+            freedom,
+        )
+        return Classifier(columns=columns.tolist(), weights=weights.T.round(4).tolist())
 
     def chances(self, features: Matrix) -> Numbers:
         """A column for each class."""
         weights = np.array([[0.0] * (len(self.columns) + 1), *self.weights])
         scores = features[:, self.columns] @ weights[:, :-1].T + weights[:, -1]
         return np.asarray(special.softmax(scores, axis=1))
+
+
+def _likeliest_weights(
+    examples: Matrix, classes: Indexes, importance: Numbers, freedom: float
+) -> Numbers:
+    """A column for each class but the first.
+
+    scikit-learn's L-BFGS takes several times as long: it does not scale weights by how common their
+    features are, and works in double precision.
+    """
+    from scipy.optimize import minimize
+
+    count, rows = classes.max() + 1, np.arange(len(classes))
+    free = 1 if count == 2 else count  # with more, no class is special to the prior
+    scales = (1 / freedom + 0.01 * (examples.power(2).T @ importance)) ** -0.5
+    scaled = (examples @ sparse.diags(scales)).astype(np.float32)
+    pulls = (scales**2 / freedom).astype(np.float32)
+
+    def cost(flat: Numbers) -> tuple[float, Numbers]:
+        weights = flat.reshape(-1, free).astype(np.float32)
+        scores = np.zeros((count, len(rows)), np.float32)
+        scores[-free:] = (scaled @ weights).T
+        logs = special.log_softmax(scores, axis=0)
+        errors, pull = np.exp(logs), pulls[:, None] * weights
+        errors[classes, rows] -= 1
+        slope = scaled.T @ (errors[-free:] * importance).T.astype(np.float32) + pull
+        loss = np.vdot(pull, weights) / 2 - importance @ logs[classes, rows]
+        return float(loss), slope.ravel().astype(float)
+
+    start, options = (
+        np.zeros(len(scales) * free),
+        {"maxiter": 100, "maxcor": 4, "ftol": _CLOSE_ENOUGH},
+    )
+    best = minimize(cost, start, jac=True, method="L-BFGS-B", options=options).x
+    weights: Numbers = best.reshape(-1, free) * scales[:, None]
+    return weights if count == 2 else weights[:, 1:] - weights[:, :1]
 
 
 def fit_and_hold_out(

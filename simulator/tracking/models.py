@@ -13,10 +13,11 @@ from typing import Any, TypeVar
 import pydantic_core
 from pydantic import ValidationError
 
-from dialogsim.domains.mistakes import InputError, shorten
+from dialogsim.domains.mistakes import InputError
+from dialogsim.domains.settings import FORMAT
 from dialogsim.domains.writing import write_files
 from dialogsim.logs.calls import Call
-from dialogsim.logs.problems import at, explained
+from dialogsim.logs.problems import at, check_format, explained
 from dialogsim.logs.reading import Logs, calls_in, without_gc
 from dialogsim.logs.sources import on_disk
 from dialogsim.tracking.confidence import Confidence
@@ -27,7 +28,6 @@ from dialogsim.tracking.linear import Stored, one_thread
 from dialogsim.tracking.mentions import Vocabulary
 from dialogsim.tracking.verifiers import Verdict, Verifiers
 
-MODEL_FORMAT = 1
 MOST_BYTES = 500_000_000  # of a model, or of a tracker's output
 BATCH = 20_000  # turns that are worked on together
 
@@ -82,7 +82,7 @@ class TrackerModel(Stored):
 
     def save(self, path: str | os.PathLike[str], replace: bool = False) -> Path:
         model = self.model_dump(mode="json")
-        document = {"is": _KIND, "format": MODEL_FORMAT, "sha256": _digest(model), "model": model}
+        document = {"is": _KIND, "format": FORMAT, "sha256": _digest(model), "model": model}
         text = pydantic_core.to_json(document).decode() + "\n"
         return write_files(Path(path).parent, {Path(path).name: text}, replace)[0]
 
@@ -91,22 +91,23 @@ def read_json(path: Path) -> Any:
     """A model, or a tracker's output."""
     content = on_disk(path).read(MOST_BYTES).removeprefix(codecs.BOM_UTF8)
     try:
-        return pydantic_core.from_json(content)
+        document = pydantic_core.from_json(content)
     except ValueError as error:
         raise InputError(f"{path}: is damaged, or is not a tracker's file: {error}") from None
+    try:
+        check_format(document.get("format", FORMAT) if isinstance(document, dict) else FORMAT)
+    except ValueError as error:
+        raise InputError(f"{path}: {error}") from None
+    return document
 
 
 def from_document(document: Any, path: Path) -> TrackerModel:
     if not isinstance(document, dict) or document.get("is") != _KIND:
         raise InputError(f"{path}: is not a model; make one with `dialogsim track train`")
-    if (version := document.get("format")) != MODEL_FORMAT:
-        raise InputError(
-            f"{path}: is in format {shorten(version)}, and this release reads format {MODEL_FORMAT}"
-        )
     if document.get("sha256") != _digest(document.get("model")):
         raise InputError(f"{path}: is damaged: it does not match its checksum; train it again")
     try:
-        return TrackerModel.model_validate(document["model"])
+        return TrackerModel.model_validate(document.get("model"))
     except ValidationError as error:
         raise InputError(at(f"{path}: is damaged", *next(explained(error)))) from None
 

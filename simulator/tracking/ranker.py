@@ -6,6 +6,7 @@ by log loss, and a temperature set on held-out callers keeps the beliefs calibra
 
 from __future__ import annotations
 
+from collections.abc import Iterable, Iterator
 from typing import Any, Self
 
 import numpy as np
@@ -13,11 +14,12 @@ from numpy.typing import NDArray
 from pydantic import PositiveFloat, model_validator
 
 from dialogsim.domains.mistakes import InputError
-from dialogsim.tracking.candidates import Candidates
+from dialogsim.tracking.candidates import Amounts, Candidates
 from dialogsim.tracking.history import START
 from dialogsim.tracking.linear import FOLDS, Flags, Indexes, Numbers, Stored
 
 Singles = NDArray[np.float32]
+Features = dict[str, Amounts]
 
 NO_FOLD = -1  # of a group with no label
 
@@ -28,6 +30,7 @@ MOST_STEPS = 4000
 RATE = 6e-3
 DECAY = 0.3
 DROPOUT = 0.15
+_BLOCK = 2048  # rows, which fit the processor's cache
 _TEMPERATURES = [step / 50 for step in range(35, 76)]
 
 
@@ -49,18 +52,21 @@ class Ranker(Stored):
         return self
 
     @staticmethod
-    def fit(features: dict[str, Numbers], rows: Candidates, right: Flags, folds: Indexes) -> Ranker:
+    def fit(features: Features, rows: Candidates, right: Flags, folds: Indexes) -> Ranker:
         """Each network has one fold of the groups held out, on which the temperature is set."""
         means = [round(float(each.mean()), 4) for each in features.values()]
         # Not quite standard scores, which would make giants of features that are nearly always 0.
         spreads = [round(float(each.std()) + 0.2, 4) for each in features.values()]
-        inputs, start = _inputs(features, means, spreads), features[START]
+        blocks, start = _inputs(features, means, spreads), features[START].astype(float)
+        inputs = np.empty((len(start), len(features) + 1), np.float32)
+        for at, block in enumerate(blocks):
+            inputs[at * _BLOCK : (at + 1) * _BLOCK] = block
         ends, scores, networks = np.append(rows.starts[1:], len(right)), start.copy(), []
         for fold in range(FOLDS):
             used, held_out = (folds != fold) & (folds != NO_FOLD), (folds == fold)[rows.group]
             dice = np.random.default_rng(fold)
             networks.append(_train(inputs, start, right, rows.starts[used], ends[used], dice))
-            scores[held_out] += _scores(inputs[held_out], *networks[-1])
+            scores[held_out] += _scores([inputs[held_out]], *networks[-1])
         hidden, output = (np.hstack(each).astype(float) for each in zip(*networks, strict=True))
         truths = right & (folds != NO_FOLD)[rows.group]
 
@@ -77,25 +83,25 @@ class Ranker(Stored):
             temperature=min(_TEMPERATURES, key=log_loss),
         )
 
-    def chances(self, features: dict[str, Numbers], rows: Candidates) -> Numbers:
+    def chances(self, features: Features, rows: Candidates) -> Numbers:
         if list(features) != self.features:
             raise InputError("the model was made by another release; train it again")
-        inputs = _inputs(features, self.means, self.spreads)
         hidden, output = np.array(self.hidden, np.float32).T, np.array(self.output, np.float32)
-        scores = _scores(inputs, hidden, output) + features[START]
+        scores = _scores(_inputs(features, self.means, self.spreads), hidden, output)
+        scores += features[START]
         return _softmax(scores / self.temperature, rows.starts, rows.group)
 
 
-def _scores(inputs: Singles, hidden: Singles, output: Singles) -> Numbers:
-    blocks = np.array_split(inputs, len(inputs) // 2048 + 1)  # that fit the processor's cache
+def _scores(blocks: Iterable[Singles], hidden: Singles, output: Singles) -> Numbers:
     return np.concatenate([np.maximum(block @ hidden, 0) @ output for block in blocks], dtype=float)
 
 
-def _inputs(features: dict[str, Numbers], means: list[float], spreads: list[float]) -> Singles:
-    inputs = np.ones((len(features) + 1, len(features[START])), np.float32)
-    for position, amounts in enumerate(features.values()):
-        inputs[position] = (amounts - means[position]) / spreads[position]
-    return np.ascontiguousarray(inputs.T)
+def _inputs(features: Features, means: list[float], spreads: list[float]) -> Iterator[Singles]:
+    """Some rows at a time, each with a last input of 1 for the bias."""
+    mean, spread = np.array([[*means, -1], [*spreads, 1]], np.float32)
+    for start in range(0, len(features[START]), _BLOCK):
+        columns = [each[start : start + _BLOCK] for each in features.values()]
+        yield (np.array([*columns, 0 * columns[0]], np.float32).T - mean) / spread
 
 
 def _softmax(scores: Any, starts: Any, group: Any) -> Numbers:

@@ -8,10 +8,10 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 
 from dialogsim.logs.calls import Call, Turn
-from dialogsim.logs.meaning import shares
-from dialogsim.tracking.confidence import is_example, rank_of_truth
+from dialogsim.logs.meaning import rank_of_truth, shares
+from dialogsim.tracking.confidence import is_example
 from dialogsim.tracking.curves import Calibration, Contest, Roc, calibration, contest, roc, share
-from dialogsim.tracking.verifiers import Verdict, is_right, right_words, understanding_score
+from dialogsim.tracking.verifiers import Verdict, right_words, understanding_score
 
 THRESHOLD = 0.5
 LEAST_CHANCE = 1e-3  # so that one surprise does not make a log loss infinite
@@ -70,7 +70,7 @@ def score_verifiers(
                 cases["word"] += [(chance, score, right) for (_, chance), right in words]
             if turn.meant is not None and verdict.utterance is not None:
                 cases["utterance"].append(
-                    (verdict.utterance, turn.hypotheses[0].score, is_right(turn))
+                    (verdict.utterance, turn.hypotheses[0].score, rank_of_truth(turn) == 0)
                 )
                 for act, chance in verdict.slots.items():
                     cases["slot"].append(

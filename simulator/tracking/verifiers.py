@@ -14,7 +14,7 @@ from dataclasses import dataclass
 
 from dialogsim.domains.catalogue import DONT_CARE
 from dialogsim.logs.calls import Call, Turn
-from dialogsim.logs.meaning import shares
+from dialogsim.logs.meaning import rank_of_truth, shares
 from dialogsim.results.transcript import NamedAct
 from dialogsim.tracking.confidence import is_example, list_features
 from dialogsim.tracking.linear import NamedClassifier, Stored, folds_of, log_odds
@@ -63,7 +63,9 @@ class Verifiers(Stored):
         judged = [(turn, words) for turn, words in judged if is_example(turn)]
         return Verifiers(
             word=word,
-            utterance=_fit((_utterance_features(*each), is_right(each[0])) for each in judged),
+            utterance=_fit(
+                (_utterance_features(*each), rank_of_truth(each[0]) == 0) for each in judged
+            ),
             slot=_fit(
                 (_slot_features(turn, words, act), act in (turn.meant or ()))
                 for turn, words in judged
@@ -113,10 +115,6 @@ def top_words(turn: Turn) -> list[str]:
 
 def heard_values(turn: Turn) -> list[NamedAct]:
     return [act for act in dict.fromkeys(turn.heard) if act.value is not None]
-
-
-def is_right(turn: Turn) -> bool:
-    return set(turn.heard) == set(turn.meant or ())
 
 
 def right_words(turn: Turn) -> list[bool]:
