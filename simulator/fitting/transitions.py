@@ -19,18 +19,20 @@ class TransitionWriter:
     def __init__(self, shadow: Shadow, domain: Domain, ledger: Ledger) -> None:
         self.terms, self.ledger = shadow.facts.terms, ledger
         self.most = MOST_TRANSITIONS + 2 * (len(domain.tasks) - 1) + len(domain.slots_in_use)
-        facts = {name.replace("known(", "ask(", 1): at for at, (name, _) in enumerate(self.terms)}
-        self.asks_for = {
-            place.name: [facts[text] for text in question.texts if text in facts]
-            for question, place in shadow.places.items()
-        }
+        facts = {name: at for at, (name, _) in enumerate(self.terms)}
+        self.denial = facts.get("no")
+        self.bear_on: dict[str, list[int]] = {}  # the facts that bear on going to each state
+        for question, place in shadow.places.items():
+            asked = [text.replace("ask(", "known(", 1) for text in question.texts]
+            names = (f"task({question.task.name})", *asked)
+            self.bear_on[place.name] = [facts[name] for name in names if name in facts]
 
     def ways(
         self, state: str, decisions: Counter[Decision], guards: list[str]
     ) -> list[dict[str, Any]]:
         ways = []
         for path, leaf in self.branches(decisions, guards):
-            for own, counts in self.by_what_is_known(leaf, path):
+            for own, counts in self.by_common_sense(leaf, path):
                 guard = " and ".join(own)
                 to = self.targets(f"{state}.next[{guard or 'else'}]", counts)
                 ways.append({"if": guard, "to": to} if guard else {"to": to})
@@ -62,22 +64,27 @@ class TransitionWriter:
             leaves[leaf][decision] = count
         return [(path, leaves[leaf]) for leaf, path in self.leaves(tree.tree_, 0, guards)]
 
-    def by_what_is_known(
+    def by_common_sense(
         self, decisions: Counter[Decision], guards: list[str]
     ) -> Iterator[tuple[list[str], Counter[str]]]:
-        """However thin the evidence, it must not come to ask for a value that it has."""
-        counts: Counter[str] = Counter()
-        for decision, count in decisions.items():
-            counts[decision.target] += count
-        for fact in (fact for target in counts for fact in self.asks_for.get(target, [])):
-            known = Counter(
-                {each: count for each, count in decisions.items() if (fact, 1) in each.facts}
-            )
-            if known and (unknown := decisions - known):
-                yield from self.by_what_is_known(known, [*guards, self.terms[fact][0]])
-                yield from self.by_what_is_known(unknown, guards)
-                return
-        yield guards, counts
+        """However thin the evidence, it must not come to turn to a task that was not named, ask for
+        a value that it has, or take a no for a yes."""
+        while (fact := self.dividing(decisions)) is not None:
+            yield from self.by_common_sense(_with(fact, decisions), [*guards, self.terms[fact][0]])
+            decisions = decisions - _with(fact, decisions)
+        yield guards, _targets(decisions)
+
+    def dividing(self, decisions: Counter[Decision]) -> int | None:
+        holding = Counter(fact for each in decisions for fact, _ in each.facts)
+        for target in _targets(decisions):
+            for fact in self.bear_on.get(target, []):
+                if 0 < holding[fact] < len(decisions):
+                    return fact
+        if self.denial is None or not 0 < holding[self.denial] < len(decisions):
+            return None
+        denials = _with(self.denial, decisions)
+        is_heeded = _targets(denials).keys().isdisjoint(_targets(decisions - denials))
+        return self.denial if is_heeded else None
 
     def leaves(self, tree: Any, node: int, guards: list[str]) -> Iterator[tuple[int, list[str]]]:
         """The first transition that holds is taken, so the other branch needs no negation."""
@@ -98,3 +105,14 @@ class TransitionWriter:
         }
         shares = self.ledger.shares(f"manager.flow.states.{where}", common or counts)
         return shares if len(shares) > 1 else next(iter(shares))
+
+
+def _with(fact: int, decisions: Counter[Decision]) -> Counter[Decision]:
+    return Counter({each: count for each, count in decisions.items() if (fact, 1) in each.facts})
+
+
+def _targets(decisions: Counter[Decision]) -> Counter[str]:
+    counts: Counter[str] = Counter()
+    for decision, count in decisions.items():
+        counts[decision.target] += count
+    return counts

@@ -110,3 +110,12 @@ def test_dstc2(public_data):
     assert not any(pair.is_off for pair in found.statistics.values())
     assert found.length_distance < 0.08
     assert not found.success.is_off
+
+
+def test_results_tell_of_themselves_briefly():
+    calls = list(dialogsim.simulate_logs("train", dialogues=20))
+    fitted = dialogsim.fit(calls, types=1)
+    found = dialogsim.compare(fitted.study, calls, dialogues=30, likelihood=False)
+    assert repr(fitted).endswith("probabilities from 20 calls>")
+    assert repr(found).startswith("<Resemblance: 20 logged calls and 30 simulated, off in")
+    assert not found.likelihood

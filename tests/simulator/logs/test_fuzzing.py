@@ -4,7 +4,6 @@ import contextlib
 import copy
 import gzip
 import json
-import os
 import shutil
 from pathlib import Path
 
@@ -17,7 +16,7 @@ from dialogsim.logs.calls import Call, Hypothesis, Task, Turn, WordHypothesis
 from dialogsim.logs.notation import read_acts
 
 STORED = Path(__file__).parents[1] / "format-1-logs"
-FEW = settings(max_examples=int(os.environ.get("FUZZ", 25)))
+FEW = settings(max_examples=settings.default.max_examples // 4)
 
 LINE = (STORED / "calls.jsonl").read_text().splitlines()[0]
 ROWS = """call,turn,prompt,heard,score,heard_2,score_2,meant,goal,requests,answer_end,success

@@ -64,10 +64,10 @@ def test_nearly_everything_is_optional_and_values_stay_text(here):
         '\ufeff{"turns": [{"heard": "inform(city=Oslo)", "meant": null, "goal": {"pin":1.10}}]}\r\n'
         '\r\n{"id": 7, "turns": [{"heard": ["yes", "no"]}]}'
     )
-    (here / "a.jsonl.gz").write_bytes(gzip.compress(text.encode()))
-    first, second = read_logs("a.jsonl.gz")
+    (here / "a.jsonl.GZ").write_bytes(gzip.compress(text.encode()))
+    first, second = read_logs("a.jsonl.GZ")
     assert first.turns == (Turn(hypotheses=(Hypothesis((OSLO,), 1),), goal={"pin": "1.10"}),)
-    assert (first.id, second.id) == ("a.jsonl.gz:1", "7")
+    assert (first.id, second.id) == ("a.jsonl.GZ:1", "7")
     assert [each.score for each in second.turns[0].hypotheses] == pytest.approx([2 / 3, 1 / 3])
 
 
@@ -82,6 +82,8 @@ def test_every_broken_call_is_named_by_its_line(here):
         '{"turns": [], "turns": []}': "given twice",
         '{"format": 2, "turns": []}': "is in format '2'",
         "[" * 100_000: "nested too deeply",
+        '{"turns": [], "caller": "\\ud800"}': "half a character",
+        '{"turns": [{"meant": "' + "yes " * 1001 + '"}]}': "the limit of 1,000 acts",
         "{}": "turns: is missing",
         '{"turns": [], "id": "a"}': "the call 'a' is also at a.jsonl:1",
     }

@@ -2,14 +2,19 @@ import dataclasses
 import json
 from pathlib import Path
 
+import numpy as np
 import pytest
+from scipy import sparse
+from sklearn.linear_model import LogisticRegression
 
 from dialogsim import InputError
 from dialogsim.logs.calls import Call, Turn, WordHypothesis
 from dialogsim.logs.meaning import goals_of
 from dialogsim.logs.reading import read_logs
 from dialogsim.logs.simulated import simulate_logs
+from dialogsim.tracking import learned
 from dialogsim.tracking.api import apply_tracker, load_tracker, score_tracker, train_tracker
+from dialogsim.tracking.linear import Classifier
 
 
 def changed(calls, **fields):
@@ -143,10 +148,29 @@ def test_training_and_scoring_need_labels(invent):
 
 
 def test_on_real_calls_it_is_accurate_and_calibrated_and_each_verifier_helps(public_data):
-    calls = read_logs(public_data / "dstc2/dstc2_traindev.tar.gz")
-    model = train_tracker(calls[::3], split="train")  # a third, to be quick
-    score = score_tracker(model, calls, split="dev")
+    """On other callers within train, so that dev stays fit for the published figures."""
+    calls = read_logs(public_data / "dstc2/dstc2_traindev.tar.gz", "train")
+    callers = sorted({call.caller for call in calls})
+    model = train_tracker([call for call in calls if call.caller in callers[::3]])
+    score = score_tracker(model, [call for call in calls if call.caller in callers[1::3]])
+    assert score.joint.accuracy > score.joint.top_accuracy + 0.05
     assert score.joint.accuracy > 0.71 and score.joint.calibration.error < 0.06
     assert score.confidence.log_loss < score.confidence.own_log_loss
     for name in ("word", "utterance", "slot"):
         assert score.verifiers[name].roc.area > score.verifiers[name].own_roc.area
+
+
+@pytest.mark.parametrize("count", [2, 3])
+def test_the_classifier_finds_the_weights_that_scikit_learn_does(count):
+    dice = np.random.default_rng(0)
+    features = sparse.csr_matrix(
+        dice.random((2000, 6)) < [0.5, 0.5, 0.3, 0.2, 0.1, 0.05], dtype=float
+    )
+    classes = (features @ dice.normal(size=(6, count)) + dice.gumbel(size=(2000, count))).argmax(1)
+    expected = LogisticRegression().fit(features, classes).predict_proba(features)
+    assert abs(Classifier.fit(features, classes, count).chances(features) - expected).mean() < 0.005
+
+
+def test_the_ranker_of_long_logs_learns_from_a_sample(invent, monkeypatch):
+    monkeypatch.setattr(learned, "MOST_ROWS", 1000)
+    assert accuracy(train_tracker(invent(100, seed=0)), invent(50, seed=1)) > 0.8

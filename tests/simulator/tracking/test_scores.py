@@ -130,6 +130,26 @@ def test_another_trackers_whole_goals_are_scored_as_it_gave_them(turn, here):
     assert (joint.accuracy, joint.l2) == (1, approx(0.32))
 
 
+@pytest.mark.parametrize(
+    ("edit", "message"),
+    [
+        (lambda output: output.update(format=2), "is in format '2'"),
+        (lambda output: output["sessions"].extend(output["sessions"]), "has the call 'c' twice"),
+        (
+            lambda output: output["sessions"][0]["turns"][0]["goal-labels"]["a"].update(y=1),
+            "over 1",
+        ),
+    ],
+)
+def test_an_output_that_could_be_misread_is_refused(turn, here, edit, message):
+    calls = [Call(id="c", turns=(turn("welcome", "inform(a=x)", "inform(a=x)"),))]
+    apply_tracker("top", calls, "out.json")
+    edit(output := json.loads(Path("out.json").read_text()))
+    Path("out.json").write_text(json.dumps(output))
+    with pytest.raises(InputError, match=message):
+        score_tracker("out.json", calls)
+
+
 def test_the_challenges_rules_score_as_published(public_data):
     calls = read_logs(public_data / "dstc2/dstc2_traindev.tar.gz", "dev")
     for rule, published in {"baseline": 0.5010, "focus": 0.6121}.items():
