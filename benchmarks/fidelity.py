@@ -1,9 +1,8 @@
 """Fit DSTC2's calls, and print the tables of docs/fitting.md: how close the simulation comes."""
 
 import argparse
-import dataclasses
 import math
-import time
+import random
 from collections import Counter, defaultdict
 from collections.abc import Iterable, Sequence
 from pathlib import Path
@@ -44,6 +43,15 @@ def whole_turn_perplexity(train: list[Call], dev: list[Call]) -> float:
     return math.exp(-sum(logs) / len(logs))
 
 
+def small_fit(calls: list[Call], dialogues: int) -> Sequence[object]:
+    found = dialogsim.compare(dialogsim.fit(calls).study, calls, dialogues=dialogues)
+    turns, off = (
+        found.statistics["turns"],
+        [n for n, each in found.statistics.items() if each.is_off],
+    )
+    return len(calls), turns.real, turns.simulated, found.length_distance, " ".join(off)
+
+
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("dstc2", type=Path, help="the folder or archive of train and dev")
@@ -66,6 +74,7 @@ def main() -> None:
         "Users, Perplexity on dev", [*rows, ("table", f"{whole_turn_perplexity(train, dev):.2f}")]
     )
     print(f"\nUnexplained: {fitted.unexplained:.1%}. Types' gains: {fitted.type_gains}. {own.off}")
+    print(f"Success: {own.success}")
 
     real, refitted, transplanted = [], [], []
     halves = [
@@ -91,16 +100,18 @@ def main() -> None:
     ]
     table("From condition 0 to 1, Real, Fitted on each, Only the channel fitted on each", rows)
 
-    many = [
-        dataclasses.replace(call, caller=f"{call.caller} {copy}")
-        for copy in range(10)
-        for call in train
-    ]
-    for calls in (train, many):
-        start = time.process_time()
-        dialogsim.fit(calls)
-        print(f"\nFitting {len(calls):,} calls: {time.process_time() - start:.1f} s", end="")
-    print()
+    samples = [random.Random(seed).sample(train, size) for size in (100, 400) for seed in range(4)]
+    table(
+        "Calls, Turns, Simulated, Distance, Off",
+        (small_fit(each, options.dialogues) for each in samples),
+    )
+    first = [call for call in train if call.system == "0"]
+    found = dialogsim.compare(dialogsim.fit(first).study, first, dialogues=options.dialogues)
+    print(f"\nManager 0 alone: {found.statistics['first_try_error']}")
+    for name in ("bus", "tv"):
+        copy = dialogsim.fit(dialogsim.simulate_logs(name, dialogues=2000)).study
+        means = (dialogsim.run(each).results[0].metrics["success"].mean for each in (copy, name))
+        print(f"{name}: success of the fit and of the truth", *(f"{each:.2f}" for each in means))
 
 
 if __name__ == "__main__":

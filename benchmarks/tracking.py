@@ -1,14 +1,11 @@
 """The figures of docs/tracking.md, from the DSTC2 calls.
 
-    python benchmarks/tracking.py dstc2_traindev.tar.gz [--cross-validate]
-
-Times are of the processor, so they hold on a busy machine.
+python benchmarks/tracking.py dstc2_traindev.tar.gz [--cross-validate]
 """
 
 import argparse
 import dataclasses
 import re
-import time
 
 from dialogsim import NamedAct
 from dialogsim.domains.catalogue import DONT_CARE
@@ -19,17 +16,10 @@ from dialogsim.tracking.api import apply_tracker, score_tracker, train_tracker
 from dialogsim.tracking.linear import FOLDS, folds_of
 
 
-def timed(name, work):
-    started = time.process_time()
-    result = work()
-    print(f"{name}: {time.process_time() - started:.1f} s", flush=True)
-    return result
-
-
 def report(name, calls, beliefs):
     joint, _ = accuracies(calls, beliefs)
     print(
-        f"{name:<42} accuracy {joint.accuracy:.4f}  L2 {joint.l2:.3f}  "
+        f"{name:<42} accuracy {joint.accuracy:.4f} ± {joint.margin:.3f}  L2 {joint.l2:.3f}  "
         f"calibration error {joint.calibration.error:.3f}",
         flush=True,
     )
@@ -74,9 +64,7 @@ def with_new_values(calls, known):
 
 
 def on_dev(train, dev):
-    model = timed(f"Training on {len(train):,} calls", lambda: train_tracker(train))
-    turns = sum(len(call.turns) for call in train)
-    timed(f"Tracking {turns:,} turns", lambda: apply_tracker(model, train))
+    model = train_tracker(train)
     trackers = {rule: rule for rule in ("baseline", "focus", "top")}
     trackers |= {kind: train_tracker(train, kind=kind) for kind in ("williams", "adaptive")}
     for name, tracker in (trackers | {"discriminative": model}).items():
@@ -122,7 +110,7 @@ if __name__ == "__main__":
     parser.add_argument("logs")
     parser.add_argument("--cross-validate", action="store_true", help="Within train alone.")
     options = parser.parse_args()
-    calls = timed("Reading", lambda: read_logs(options.logs))
+    calls = read_logs(options.logs)
     train, dev = ([call for call in calls if call.split == split] for split in ("train", "dev"))
     if options.cross_validate:
         cross_validate(train)

@@ -208,17 +208,13 @@ def test_it_says_when_it_cannot_copy_the_system():
 
 def test_thin_logs_of_many_tasks_give_a_flow_that_keeps_to_the_task():
     names = [f"s{number}" for number in range(20)]
-    states = {
-        "menu": {"prompt": "ask_task", "next": [{"if": f"task({n})", "to": n} for n in names]},
-        "end": {"end": "goodbye"},
-    }
-    for name in names:
-        done = {"if": "complete", "do": "commit", "to": "end"}
-        states[name] = {"prompt": "welcome", "task": name, "next": [done]}
-    domain = {"slots": {"a": ["1", "2"]}, "tasks": {name: {"slots": ["a"]} for name in names}}
-    study = {"domain": domain, "manager": {"flow": {"start": "menu", "states": states}}}
-    calls = list(dialogsim.simulate_logs(study, dialogues=40))
-    flow = dialogsim.fit(calls).study["manager"]["flow"]
-    targets = [way["to"] for way in flow["states"][flow["start"]]["next"]]
-    assert all(isinstance(target, str) for target in targets)
-    assert set(targets) >= {call.tasks[0].name for call in calls}
+    menu = {"prompt": "ask_task", "next": [{"if": f"task({n})", "to": n} for n in names]}
+    done = [{"if": "yes", "do": "commit", "to": "end"}]
+    states = {n: {"prompt": ["confirm_task", f"ask({n})"], "task": n, "next": done} for n in names}
+    flow = {"start": "menu", "states": {"menu": menu, "end": {"end": "goodbye"}} | states}
+    domain = {"slots": {n: ["1", "2"] for n in names}, "tasks": {n: {"slots": [n]} for n in names}}
+    calls = list(
+        dialogsim.simulate_logs({"domain": domain, "manager": {"flow": flow}}, dialogues=40)
+    )
+    ways = dialogsim.fit(calls).study["manager"]["flow"]["states"]["menu"]["next"]
+    assert sorted(str(way["to"]) for way in ways) == sorted({call.tasks[0].name for call in calls})
