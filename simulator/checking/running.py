@@ -48,8 +48,8 @@ def check(
     """Look for calls that break a study's properties, or `only` some of them.
 
     `errors` replaces the number that each must survive. The exhaustive search stops after `budget`
-    simulated turns, and what it does not cover gets `samples` random calls. With `out`, each
-    counterexample is saved there as a file that `recheck` replays.
+    simulated turns, and what it does not cover gets `samples` random calls; slow turns stop either
+    sooner. With `out`, each counterexample is saved there as a file that `recheck` replays.
     """
     mistakes = Mistakes(None, "check")
     mistakes.look_up(str(search), dict.fromkeys(get_args(SearchName)), "search")

@@ -3,7 +3,6 @@
 from __future__ import annotations
 
 import random
-import time
 from dataclasses import dataclass
 
 from dialogsim.agents.prompt import Ending
@@ -11,12 +10,9 @@ from dialogsim.checking.drawing import Drawing, Length
 from dialogsim.checking.findings import Counterexample
 from dialogsim.checking.limits import Clock, seconds_for
 from dialogsim.checking.shrinking import Shrinking
-from dialogsim.checking.steering import Following, Steering
 from dialogsim.checking.watching import Trial
 from dialogsim.configs.properties import USUAL_SAMPLES
 from dialogsim.plugins.threads import Threads
-
-_MOST_WAITED = 60  # seconds, in calls that a bot failed
 
 
 @dataclass
@@ -38,26 +34,23 @@ class Sampling:
         more = min(bot.concurrency, samples) - 1 if bot else 0
         self.trials = [trial, *(Trial(self.point, claims) for _ in range(more))]
         self.chance, self.length = random.Random(self.point.settings.seed), Length()
-        self.clock, self.waited = Clock(seconds_for(samples, USUAL_SAMPLES)), 0.0
 
     def run(self) -> dict[str, Sample]:
-        at_once = len(self.trials)
+        at_once, seconds = len(self.trials), seconds_for(self.samples, USUAL_SAMPLES)
+        clock = Clock(seconds)
         with Threads(at_once) as pool:
             for first in range(0, self.samples, at_once):
                 drawings = [self.drawing() for _ in range(min(at_once, self.samples - first))]
                 outcomes = (pool.map if at_once > 1 else map)(self.play, self.trials, drawings)
                 for trial, drawing, found in zip(self.trials, drawings, outcomes, strict=False):
                     self.note(trial, drawing, found)
-                if self.must_stop():
+                if clock.left() < 0:
                     break
         broken = {name: sample.broken for name, sample in self.by_name.items() if sample.broken}
         for name in broken:
-            self.clock = Clock(seconds_for(self.samples, USUAL_SAMPLES) / len(broken))
-            self.by_name[name].broken = self.shrink(name, broken[name])
+            shrinking = Shrinking(self.trials[0], name, broken[name])
+            self.by_name[name].broken = shrinking.run(Clock(seconds / len(broken)))
         return self.by_name
-
-    def must_stop(self) -> bool:
-        return self.clock.left() < 0 or self.waited > _MOST_WAITED
 
     def drawing(self) -> Drawing:
         """A call with more errors than a property allows does not count for it."""
@@ -67,12 +60,8 @@ class Sampling:
         fraction = random.Random(self.chance.random()).random
         return Drawing(lambda count: int(fraction() * count), errors, may_cancel, self.length)
 
-    def play(self, trial: Trial, steering: Steering, *names: str) -> dict[str, Counterexample]:
-        start = time.monotonic()
-        found = trial.watch(steering, names or self.by_name)
-        if trial.call.dialogue.ending == Ending.BOT_FAILURE:
-            self.waited += time.monotonic() - start
-        return found
+    def play(self, trial: Trial, drawing: Drawing) -> dict[str, Counterexample]:
+        return trial.watch(drawing, self.by_name)
 
     def note(self, trial: Trial, drawing: Drawing, found: dict[str, Counterexample]) -> None:
         call, cancelled = trial.call, 0 < drawing.cancels_in <= drawing.turn
@@ -85,9 +74,3 @@ class Sampling:
             if broken and broken.errors <= sample.errors:
                 sample.broken = min(sample.broken or broken, broken, key=lambda each: each.size)
                 sample.errors = broken.errors
-
-    def shrink(self, name: str, broken: Counterexample) -> Counterexample:
-        return Shrinking(broken).run(
-            lambda script: self.play(self.trials[0], Following(script), name).get(name),
-            self.must_stop,
-        )

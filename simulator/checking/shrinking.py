@@ -4,10 +4,12 @@ from __future__ import annotations
 
 import itertools
 import re
-from collections.abc import Callable, Iterator
+from collections.abc import Iterator
 
 from dialogsim.checking.findings import Counterexample
-from dialogsim.checking.steering import NO_ERROR, Script
+from dialogsim.checking.limits import Clock
+from dialogsim.checking.steering import NO_ERROR, Following, Script
+from dialogsim.checking.watching import Trial
 from dialogsim.domains.acts import NONE
 
 MOST_TRIES = 500
@@ -16,16 +18,15 @@ MOST_TRIES = 500
 class Shrinking:
     """It leaves out turns, and leaves decisions to their likeliest outcome, which is no error."""
 
-    def __init__(self, broken: Counterexample) -> None:
-        self.broken, self.script = broken, broken.script
+    def __init__(self, trial: Trial, name: str, broken: Counterexample) -> None:
+        self.trial, self.name, self.broken, self.script = trial, name, broken, broken.script
 
-    def run(
-        self, replay: Callable[[Script], Counterexample | None], must_stop: Callable[[], bool]
-    ) -> Counterexample:
+    def run(self, clock: Clock) -> Counterexample:
         for script in itertools.islice(self.simpler_scripts(), MOST_TRIES):
-            if must_stop():
+            if clock.left() < 0:
                 break
-            if (again := replay(script)) and again.size <= self.broken.size:
+            again = self.trial.watch(Following(script), [self.name]).get(self.name)
+            if again and again.size <= self.broken.size:
                 self.broken, self.script = again, script
         return self.broken
 

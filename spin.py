@@ -1,0 +1,3 @@
+class M:
+ def respond(s,h):
+  while 1: pass
