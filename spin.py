@@ -1,3 +1,0 @@
-class M:
- def respond(s,h):
-  while 1: pass
