@@ -80,7 +80,10 @@ def _draw_losses(axes: Axes, paths: Paths, order: list[int]) -> Iterator[tuple[A
 
 
 def _in_order(paths: Paths, states: list[int]) -> list[int]:
-    """Along the heaviest ways into each, depth first, so that a sub-dialogue stays together."""
+    """Along the heaviest ways into each, depth first, so that a sub-dialogue stays together.
+
+    The state from which most calls succeed comes last.
+    """
     graph = networkx.DiGraph()
     graph.add_nodes_from([OUTSIDE, *states])
     for (source, target), calls in sorted(paths.moves.items(), key=lambda move: -move[1]):
@@ -89,17 +92,10 @@ def _in_order(paths: Paths, states: list[int]) -> list[int]:
     graph.add_edges_from(
         [(OUTSIDE, state) for state in states if not graph.has_edge(OUTSIDE, state)], weight=0.5
     )
-    tree = networkx.maximum_spanning_arborescence(graph)
-
-    def descend(state: int) -> Iterator[int]:
-        # A state from which calls end comes last.
-        for child in sorted(
-            tree[state], key=lambda at: (paths.moves.get((at, Outcome.SUCCESS), 0), at)
-        ):
-            yield child
-            yield from descend(child)
-
-    return list(descend(OUTSIDE))
+    tree = networkx.DiGraph(sorted(networkx.maximum_spanning_arborescence(graph).edges))
+    order = list(networkx.dfs_preorder_nodes(tree, OUTSIDE))[1:]
+    way_out = max(reversed(order), key=lambda state: paths.moves.get((state, Outcome.SUCCESS), 0))
+    return sorted(order, key=lambda state: state == way_out != order[0])
 
 
 def _draw_moves(axes: Axes, paths: Paths, rows: dict[int, int]) -> None:

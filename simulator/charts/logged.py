@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+from collections import Counter
 from collections.abc import Mapping, Sequence
 from typing import Any
 
@@ -22,6 +23,8 @@ from dialogsim.domains.schema import MOST_TASKS
 from dialogsim.logs.calls import Call, Turn
 from dialogsim.logs.meaning import THIS, has, resolve_this
 from dialogsim.results.transcript import NamedAct
+
+ENOUGH_CALLS = 5_000  # to learn which state asks what
 
 _KINDS = {kind.name.lower(): kind for kind in Kind}
 _ENDINGS = {ending.name.lower(): ending for ending in Ending}
@@ -80,6 +83,10 @@ class _Follower:
         by_task = [[self.slots[slot] for slot in outline.slots] for outline in self.outlines]
         self.trail = Trail.for_tasks(by_task, len(self.slots))
         self.yardstick = Yardstick.of(settings)
+        # A prompt that got no answer has no state in a log, so it takes that of others like it.
+        some = (turn for call in calls[:ENOUGH_CALLS] for turn in call.turns)
+        states = Counter((_gist(turn.prompt), turn.state) for turn in some)
+        self.usual_states = dict(pair for pair, _ in reversed(states.most_common()))
         # Where no call shows a proper end, the lack of one is no sign of a hang-up.
         self.shows_ends = any(_ending(call) != Ending.HUNG_UP for call in calls)
 
@@ -93,7 +100,7 @@ class _Follower:
             heard = self.acts(resolve_this(turn.heard, turn.prompt))
             trail.hear_answer(prompt, _listed(heard or [Act(Kind.MUMBLE)]), _interruption(turn))
         is_open = ending == Ending.HUNG_UP and bool(call.closing)
-        closing = self.prompt(call.closing, None, is_open)
+        closing = self.prompt(call.closing, self.usual_states.get(_gist(call.closing)), is_open)
         trail.hear_prompt(closing)
         yardstick.begin(trail.takes_leave)
         for name, slots, requests in _goals(call):

@@ -64,7 +64,7 @@ class Draft:
             self.sections += [Section("Paths and calls", [f"These are left out, since {why}."])]
             return
         every = [followed, *(self.follow(*rival) for rival in self.featured[1:])]
-        names = distinct_names([own.parameters for _, own in self.featured])
+        names = distinct_names([own.parameters for _, own in self.featured]) if every[1:] else [""]
         named = [(name, paths) for name, paths in zip(names, every, strict=True) if paths]
         calls = "calls" if followed.calls == result.dialogues else f"first {followed.calls:,} calls"
         self.findings += summary.about_failures(followed, calls)

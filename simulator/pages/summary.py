@@ -120,7 +120,7 @@ def about_optimum(optimum: Optimum) -> Iterator[str]:
         proviso = " that meets the goals" if best.goals else ""
         yield (
             f"Of {optimum.strategies:,} strategies, the best for {label(aim)}{proviso} is "
-            f"{_named(best.parameters)}, with {cell(aim, best.metrics[aim])}."
+            f"{_named(best.parameters)}, with {label(aim)} at {cell(aim, best.metrics[aim])}."
         )
         if len(optimum.objectives) > 1:
             yield f"The Pareto front has {len(optimum.results)} of them."

@@ -131,6 +131,7 @@ def test_simulated_calls_and_their_logs_give_the_same_paths(name):
     simulated = dialogsim.paths(study, engine="compiled")
     logged = dialogsim.paths(logs=list(dialogsim.simulate_logs(study)))
     assert logged.score.mean == pytest.approx(simulated.score.mean)
+    assert logged.drop_outs().keys() <= set(simulated.states)
     assert logged.barge_in_rate == pytest.approx(0.3, abs=0.06)
 
     failures = Outcome.GOAL_NOT_MET, Outcome.BROKEN_OFF, Outcome.HANG_UP
