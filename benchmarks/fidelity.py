@@ -105,9 +105,6 @@ def main() -> None:
         "Calls, Turns, Simulated, Distance, Off",
         (small_fit(each, options.dialogues) for each in samples),
     )
-    first = [call for call in train if call.system == "0"]
-    found = dialogsim.compare(dialogsim.fit(first).study, first, dialogues=options.dialogues)
-    print(f"\nManager 0 alone: {found.statistics['first_try_error']}")
     for name in ("bus", "tv"):
         copy = dialogsim.fit(dialogsim.simulate_logs(name, dialogues=2000)).study
         means = (dialogsim.run(each).results[0].metrics["success"].mean for each in (copy, name))

@@ -6,6 +6,7 @@ import os
 from collections import Counter
 from collections.abc import Iterator
 from pathlib import Path
+from typing import NamedTuple
 
 import numpy as np
 
@@ -38,6 +39,18 @@ from dialogsim.study import load
 __all__ = ["Fit", "fit"]
 
 TRIAL_CALLS = 400
+
+
+class _System(NamedTuple):
+    """The logged system, or else no settings and the reason."""
+
+    manager: Document
+    estimates: list[Fitted]
+    obstacle: str | None = None
+
+    @property
+    def states(self) -> Document:
+        return self.manager["flow"]["states"] if "flow" in self.manager else {}
 
 
 def fit(
@@ -109,26 +122,22 @@ def _against(domain: Source, entries: Entries, calls: list[Call]) -> Corpus:
 
 
 def _fit(corpus: Corpus, types: int, unlabelled: int) -> Fit:
-    ledger, scripts = Ledger(), corpus.scripts
-    domain = _with_groups(corpus)
-    domain = with_priors(domain, fit_priors([each.call for each in scripts], corpus.domain, ledger))
+    ledger, scripts, places = Ledger(), corpus.scripts, corpus.places.values()
+    calls = [script.call for script in scripts]
+    domain = with_priors(_with_groups(corpus), fit_priors(calls, corpus.domain, ledger))
     frame = fit_frame(corpus)
-    manager, counted, obstacle = _flow(corpus, domain) if frame is None else (frame, [], None)
-    states = set(manager["flow"]["states"]) if "flow" in manager else set()
-    by_state = bool(states) and all(place.name in states for place in corpus.places.values())
-    callers, once = Callers(corpus, by_state), np.ones(len(scripts))
+    system = _flow(corpus, domain) if frame is None else _System(frame, [])
+    by_state = all(place.name in system.states for place in places)
+    callers, once = Callers(corpus, by_state), np.ones(len(calls))
     gains = callers.find_types(types)
     study: Document = {"domain": domain, "users": callers.users(once, ledger)}
-    study |= {"channel": callers.channel(once, ledger), "manager": manager}
-    if states and "nbest" in study["channel"]:
+    study |= {"channel": callers.channel(once, ledger), "manager": system.manager}
+    if system.states and "nbest" in study["channel"]:
         # The first flow serves only to learn what scores the fitted channel gives.
-        trial = _trial(study, corpus)
-        scale = scale_between(
-            (script.call for script in scripts[:: len(scripts) // 2000 + 1]), trial
-        )
-        surer, recounted, _ = _flow(corpus, domain, scale)
-        if surer and all(each.name in surer["flow"]["states"] for each in corpus.places.values()):
-            study["manager"], counted = surer, recounted
+        scale = scale_between(calls[:: len(calls) // 2000 + 1], _trial(study, corpus))
+        surer = _flow(corpus, domain, scale)
+        if all(place.name in surer.states for place in places):
+            system, study["manager"] = surer, surer.manager
     unexplained = Counter(
         " ".join(sorted({act.kind for act in scene.turn.meant or ()}))
         for script, own in zip(scripts, corpus.observed, strict=True)
@@ -139,31 +148,28 @@ def _fit(corpus: Corpus, types: int, unlabelled: int) -> Fit:
     return Fit(
         study=study,
         bigram=study | {"users": [fit_bigram(scripts, corpus.places, corpus.domain, by_state)]},
-        what_if=study | _what_if(study, states),
-        estimates=ledger.entries + counted,
+        what_if=study | _what_if(study, system.states),
+        estimates=ledger.entries + system.estimates,
         calls=len(scripts),
         unlabelled=unlabelled,
         turns=turns,
         unexplained=unexplained.total() / turns,
         commonest_unexplained=dict(unexplained.most_common(5)),
         type_gains=gains,
-        obstacle=obstacle,
+        obstacle=system.obstacle,
         success=corpus.verdicts().beside(Statistics.of(_trial(study, corpus)), "success", True),
         assumes_endings=not corpus.knows_endings and not corpus.domain.searches,
     )
 
 
-def _flow(
-    corpus: Corpus, domain: Document, scale: Scale | None = None
-) -> tuple[Document, list[Fitted], str | None]:
-    """The manager and its estimates, or else nothing and the reason."""
+def _flow(corpus: Corpus, domain: Document, scale: Scale | None = None) -> _System:
     ledger = Ledger()
     manager = fit_flow(corpus, scale, ledger)
     try:
         load({"domain": domain, "manager": manager})
     except InputError as error:  # as when no logged call gets to the end of some task
-        return {}, [], error.mistakes[0].split(": ", 2)[-1].partition(";")[0]
-    return manager, ledger.entries, None
+        return _System({}, [], error.mistakes[0].split(": ", 2)[-1].partition(";")[0])
+    return _System(manager, ledger.entries)
 
 
 def _trial(study: Document, corpus: Corpus) -> Iterator[Call]:
@@ -181,7 +187,7 @@ def _with_groups(corpus: Corpus) -> Document:
     return document | {"groups": [list(map(domain.intentions.write, domain.groups[0]))]}
 
 
-def _what_if(study: Document, states: set[str]) -> Document:
+def _what_if(study: Document, states: Document) -> Document:
     """Habits in the logged manager's own states cannot carry over to another."""
     users = [
         user
@@ -192,9 +198,6 @@ def _what_if(study: Document, states: set[str]) -> Document:
         "manager": dict.fromkeys(study["manager"])
         | {"ask": 1, "confirm": "all", "verify": "slot-and-logic-consistency", "initiative": "user"}
     }
-    if any(
-        user["in"] != before.get("in", {})
-        for user, before in zip(users, study["users"], strict=True)
-    ):
+    if any(place in states for user in study["users"] for place in user.get("in", {})):
         new["users"] = users
     return {"variants": {"logged": {}, "new": new}}

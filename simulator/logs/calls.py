@@ -6,6 +6,7 @@ from typing import Annotated, Any
 
 from pydantic import BeforeValidator, Field, PlainSerializer, PlainValidator
 
+from dialogsim.domains.mistakes import composed
 from dialogsim.logs.notation import read_acts, write_acts
 from dialogsim.results.transcript import NamedAct
 
@@ -22,7 +23,9 @@ def _acts(typed: Any) -> tuple[NamedAct, ...]:
 
 
 def _text(typed: Any) -> Any:
-    return str(typed).lower() if isinstance(typed, bool) else typed
+    if isinstance(typed, bool):
+        return str(typed).lower()
+    return composed(typed) if isinstance(typed, str) else typed
 
 
 def _ranked(content: str) -> BeforeValidator:

@@ -97,9 +97,16 @@ def has_goals(call: Call) -> bool:
     )
 
 
-def shares(scores: Sequence[float], whole: bool = False) -> list[float]:
-    """Scores that add up to at most 1, or with `whole`, to exactly 1."""
+def scores_of(turn: Turn) -> list[float]:
+    """Of its hypotheses, scaled down if they add up to more than 1."""
+    scores = [each.score for each in turn.hypotheses]
+    return shares(scores) if sum(scores) > 1 else scores
+
+
+def scored(turn: Turn) -> list[tuple[tuple[NamedAct, ...], float]]:
+    return list(zip([each.acts for each in turn.hypotheses], scores_of(turn), strict=True))
+
+
+def shares(scores: Sequence[float]) -> list[float]:
     total = sum(scores)
-    if whole and total == 0:
-        return [1 / len(scores) for _ in scores]
-    return [score / total for score in scores] if whole or total > 1 else list(scores)
+    return [score / total if total else 1 / len(scores) for score in scores]

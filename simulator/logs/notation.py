@@ -6,7 +6,7 @@ import re
 from collections.abc import Iterable
 
 from dialogsim.domains.acts import Kind
-from dialogsim.domains.mistakes import shorten, spelling
+from dialogsim.domains.mistakes import composed, shorten, spelling
 from dialogsim.results.transcript import NamedAct
 
 MOST_ACTS = 1_000  # in one prompt or answer
@@ -55,7 +55,7 @@ def read_pairs(text: str) -> list[tuple[str, str | None]]:
     while position < len(text):
         if not (match := _PAIR.match(text, position)):
             raise ValueError(f'cannot read {shorten(text)}; write it like: city="Oslo", day=Monday')
-        pairs.append((_unquoted(match[1]), match[2] and _unquoted(match[2])))
+        pairs.append((_unquoted(match[1]), match[2] and composed(_unquoted(match[2]))))
         position = match.end()
     return pairs
 

@@ -48,7 +48,7 @@ def train_tracker(
     """Learn from labelled calls. The same calls give the same model."""
     if kind not in (kinds := get_args(TrainedKind)):
         raise InputError(f"there is no tracker {shorten(kind)} to train; {advice(kind, kinds)}")
-    _check_free(out, replace)
+    _check_free(out, replace, logs)
     calls = calls_in(logs, split)
     if not is_enough(calls):
         raise InputError(
@@ -79,7 +79,7 @@ def apply_tracker(
 
     `out` takes them in the form of DSTC2's tracker output.
     """
-    _check_free(out, replace)
+    _check_free(out, replace, logs, tracker)
     chosen = _choose(tracker)
     if isinstance(chosen, dict):
         raise InputError(f"{tracker}: is a tracker's output, not a model; `track score` reads it")
@@ -175,11 +175,15 @@ def _dataset(calls: Sequence[Call]) -> str:
     return f"dstc2_{split_name(split)}" if split else "all"
 
 
-def _check_free(out: File | None, replace: bool) -> None:
-    if out is not None:
-        if Path(out).is_dir():
-            raise InputError(f"{out}: is a folder; name a file")
-        check_free(Path(out).parent, [Path(out).name], replace)
+def _check_free(out: File | None, replace: bool, *inputs: object) -> None:
+    if out is None:
+        return
+    if Path(out).is_dir():
+        raise InputError(f"{out}: is a folder; name a file")
+    files = [Path(each).resolve() for each in inputs if isinstance(each, str | os.PathLike)]
+    if Path(out).exists() and Path(out).resolve() in files:
+        raise InputError(f"{out}: is also an input; name another file")
+    check_free(Path(out).parent, [Path(out).name], replace)
 
 
 def _name(logs: Logs) -> str:

@@ -17,7 +17,7 @@ from pydantic import PositiveFloat
 from scipy import special
 
 from dialogsim.logs.calls import Call, Hypothesis, Turn
-from dialogsim.logs.meaning import rank_of_truth, shares
+from dialogsim.logs.meaning import rank_of_truth, scores_of
 from dialogsim.tracking.linear import NamedClassifier, Stored, log_odds
 
 TOP, FURTHER_DOWN, OFF_THE_LIST = range(3)
@@ -87,7 +87,7 @@ def fit_beta(places: Sequence[tuple[int, int]]) -> tuple[float, float]:
 
 def list_features(turn: Turn) -> dict[str, float]:
     """What tells whether an N-best list is to be trusted."""
-    scores = shares([each.score for each in turn.hypotheses])
+    scores = scores_of(turn)
     features = {
         "top": scores[0],
         "top odds": log_odds(scores[0]) / 3,

@@ -9,7 +9,7 @@ from dataclasses import dataclass
 
 from dialogsim.logs.attempts import attempts, failures
 from dialogsim.logs.calls import Call
-from dialogsim.logs.meaning import SLOT_QUESTIONS, goals_of, has, shares
+from dialogsim.logs.meaning import SLOT_QUESTIONS, goals_of, has, scores_of
 from dialogsim.tracking.beliefs import Beliefs, Chances
 from dialogsim.tracking.curves import Contest, contest, share
 from dialogsim.tracking.generative import prior_of, top_choices
@@ -59,7 +59,7 @@ def mechanisms(calls: Sequence[Call], beliefs: Beliefs) -> dict[str, dict[str, C
         for turn, belief, goal, top in zip(
             call.turns, own, goals_of(call), top_choices(call), strict=True
         ):
-            total = sum(shares([each.score for each in turn.hypotheses]))
+            total = sum(scores_of(turn))
             for slot, scores in value_scores(turn, SLOT_QUESTIONS).items():
                 best, first = belief.best(slot)[0], top[slot][0] if slot in top else None
                 utterances[slot] += goal is not None

@@ -16,7 +16,7 @@ from dialogsim.logs.meaning import (
     goals_of,
     has,
     resolve_this,
-    shares,
+    scored,
     starts_afresh,
     stated,
     values_of,
@@ -174,20 +174,15 @@ class _Names:
         return self.values[slot, number]
 
     def evidence(self, turn: Turn) -> dict[str, Evidence]:
-        scores = shares([each.score for each in turn.hypotheses])
-        listed = [resolve_this(each.acts, turn.prompt) for each in turn.hypotheses]
-        informed = [dict(values_of(acts, "inform")) for acts in listed]
-        checked = dict(values_of(turn.prompt, "confirm"))
-        yes, no = (
-            sum(score for acts, score in zip(listed, scores, strict=True) if has(acts, kind))
-            for kind in ("yes", "no")
-        )
+        heard, checked = scored(turn), dict(values_of(turn.prompt, "confirm"))
+        informed = [dict(values_of(resolve_this(acts, turn.prompt), "inform")) for acts, _ in heard]
+        yes, no = (sum(score for acts, score in heard if has(acts, kind)) for kind in ("yes", "no"))
         evidences = {}
         for slot in dict.fromkeys(slot for each in (checked, *informed) for slot in each):
-            evidence = evidences[slot] = Evidence.with_room(len(listed))
+            evidence = evidences[slot] = Evidence.with_room(len(heard))
             evidence.checked = self.number(slot, checked.get(slot))
             evidence.top = self.number(slot, informed[0].get(slot)) if informed else NONE
             evidence.yes, evidence.no = yes, no
-            for values, score in zip(informed, scores, strict=True):
+            for values, (_, score) in zip(informed, heard, strict=True):
                 evidence.add(self.number(slot, values.get(slot)), score)
         return evidences

@@ -12,7 +12,7 @@ import numpy as np
 
 from dialogsim.domains.catalogue import DONT_CARE
 from dialogsim.logs.calls import Call, Turn
-from dialogsim.logs.meaning import THIS, has, resolve_this, shares, slot_in_question
+from dialogsim.logs.meaning import THIS, has, resolve_this, scored, shares, slot_in_question
 from dialogsim.results.transcript import NamedAct
 from dialogsim.tracking.linear import Bags, Indexes, Numbers, Stored
 from dialogsim.tracking.spotting import Reader
@@ -109,9 +109,8 @@ class _Finder:
     def read_acts(self, turn: Turn, signs: _Signs) -> dict[Any, float]:
         """Give the score of each kind of act, and of each request."""
         answers: dict[Any, float] = defaultdict(float)
-        scores = shares([each.score for each in turn.hypotheses])
-        for rank, (hypothesis, score) in enumerate(zip(turn.hypotheses, scores, strict=True)):
-            acts = resolve_this(hypothesis.acts, turn.prompt)
+        for rank, (heard, score) in enumerate(scored(turn)):
+            acts = resolve_this(heard, turn.prompt)
             self.give_acts("heard", acts, score)
             for kind in {act.kind for act in acts} or {""}:
                 answers[kind] += score
@@ -150,7 +149,7 @@ class _Finder:
         """Give each value spotted, with the bag of its context and that bag's weight."""
         listed, contexts = turn.word_hypotheses[: self.most_words], []
         # Recognisers are too sure of their first guess, so the scores are flattened.
-        weights = shares([math.sqrt(each.score) for each in listed], whole=True)
+        weights = shares([math.sqrt(each.score) for each in listed])
         for rank, (hypothesis, weight) in enumerate(zip(listed, weights, strict=True)):
             bag, spots = self.reader.read(hypothesis.words)
             self.turn_features.given.append((len(self.turns), bag, weight))

@@ -4,7 +4,7 @@ from collections import defaultdict
 from collections.abc import Collection, Iterator
 
 from dialogsim.logs.calls import Call, Turn
-from dialogsim.logs.meaning import has, shares, stated, values_of
+from dialogsim.logs.meaning import has, scored, stated, values_of
 from dialogsim.results.transcript import NamedAct
 from dialogsim.tracking.beliefs import Chances
 
@@ -49,7 +49,7 @@ def requests_and_methods(call: Call) -> Iterator[tuple[Chances, Chances]]:
         given = {act.subject for act in turn.prompt if act.kind in ("result", "offer")}
         asked: Chances = defaultdict(float)
         methods: Chances = defaultdict(float)
-        for acts, score in _scored(turn):
+        for acts, score in scored(turn):
             for slot in {act.subject for act in acts if act.kind == "request" and act.subject}:
                 asked[slot] += score
             if way := _method(acts):
@@ -63,16 +63,11 @@ def requests_and_methods(call: Call) -> Iterator[tuple[Chances, Chances]]:
 
 def value_scores(turn: Turn, this_after: Collection[str]) -> dict[str, Chances]:
     scores: dict[str, Chances] = {}
-    for acts, score in _scored(turn):
+    for acts, score in scored(turn):
         for slot, value in stated(acts, turn.prompt, this_after).items():
             own = scores.setdefault(slot, {})
             own[value] = own.get(value, 0.0) + score
     return scores
-
-
-def _scored(turn: Turn) -> Iterator[tuple[tuple[NamedAct, ...], float]]:
-    scores = shares([each.score for each in turn.hypotheses])
-    return zip((each.acts for each in turn.hypotheses), scores, strict=True)
 
 
 def _refocused(old: Chances, new: Chances) -> Chances:

@@ -8,7 +8,7 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 
 from dialogsim.logs.calls import Call, Turn
-from dialogsim.logs.meaning import rank_of_truth, shares
+from dialogsim.logs.meaning import rank_of_truth, scores_of
 from dialogsim.tracking.confidence import is_example
 from dialogsim.tracking.curves import Calibration, Contest, Roc, calibration, contest, roc, share
 from dialogsim.tracking.verifiers import Verdict, right_words, understanding_score
@@ -108,6 +108,6 @@ def score_confidence(calls: Sequence[Call], rescored: Sequence[Call]) -> Confide
 def _log_loss(turns: list[Turn]) -> float:
     total = 0.0
     for turn in turns:
-        scores, rank = shares([each.score for each in turn.hypotheses]), rank_of_truth(turn)
+        scores, rank = scores_of(turn), rank_of_truth(turn)
         total -= math.log(max(1 - sum(scores) if rank is None else scores[rank], LEAST_CHANCE))
     return total / len(turns)

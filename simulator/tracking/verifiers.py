@@ -14,7 +14,7 @@ from dataclasses import dataclass
 
 from dialogsim.domains.catalogue import DONT_CARE
 from dialogsim.logs.calls import Call, Turn
-from dialogsim.logs.meaning import rank_of_truth, shares
+from dialogsim.logs.meaning import rank_of_truth, scored, shares
 from dialogsim.results.transcript import NamedAct
 from dialogsim.tracking.confidence import is_example, list_features
 from dialogsim.tracking.linear import NamedClassifier, Stored, folds_of, log_odds
@@ -128,16 +128,14 @@ def right_words(turn: Turn) -> list[bool]:
 
 
 def understanding_score(turn: Turn, act: NamedAct) -> float:
-    scores = shares([each.score for each in turn.hypotheses])
-    listed = zip(turn.hypotheses, scores, strict=True)
-    return min(sum(score for each, score in listed if act in each.acts), 1.0)
+    return min(sum(score for acts, score in scored(turn) if act in acts), 1.0)
 
 
 def _word_features(turn: Turn) -> list[Features]:
     if not (words := top_words(turn)):
         return []
     listed = [words_of(each.words) for each in turn.word_hypotheses]
-    weights = shares([each.score for each in turn.word_hypotheses], whole=True)
+    weights = shares([each.score for each in turn.word_hypotheses])
     score = turn.word_hypotheses[0].score
     shared = {
         "score": log_odds(score) / 3,

@@ -1,8 +1,9 @@
 import gzip
 import json
+import unicodedata
 
 import pytest
-from hypothesis import given
+from hypothesis import assume, given
 from hypothesis import strategies as st
 
 import dialogsim
@@ -45,6 +46,7 @@ def test_acts_are_read_as_people_type_them(text, acts):
 
 @given(st.lists(st.builds(NamedAct, st.just("inform"), st.text(), st.none() | st.text())))
 def test_any_act_survives_writing(acts):
+    assume(all(unicodedata.is_normalized("NFC", act.value or "") for act in acts))
     assert list(read_acts(write_acts(acts))) == acts
 
 
@@ -91,6 +93,13 @@ def test_every_broken_call_is_named_by_its_line(here):
     assert len(found) == len(lines) - 1
     for number, (mistake, cause) in enumerate(zip(found, [*lines.values()][1:], strict=True), 2):
         assert mistake.startswith(f"a.jsonl:{number}: ") and cause in mistake
+
+
+def test_an_accent_is_the_same_however_it_is_stored(here):
+    turn = {"heard": "inform(a=\u00eb)", "meant": "inform(a=e\u0308)", "goal": {"a": "e\u0308"}}
+    (here / "a.jsonl").write_text(json.dumps({"turns": [turn]}))
+    [[read]] = [call.turns for call in read_logs("a.jsonl")]
+    assert (read.meant, read.goal) == (read.heard, {"a": "\u00eb"})
 
 
 def test_a_folder_of_logs_and_its_splits(here):

@@ -117,6 +117,8 @@ def test_the_commands_train_apply_and_score(invent, here):
     assert f"accuracy {direct['joint']['accuracy']:.4f}" in run("score model.json calls.jsonl")
     with pytest.raises(InputError, match="lacks the call '1-0'"):
         score_tracker("out.json", invent(1, seed=1))
+    with pytest.raises(InputError, match="is also an input"):
+        apply_tracker("focus", "calls.jsonl", "calls.jsonl", replace=True)
     with pytest.raises(InputError, match="did you mean 'focus'"):
         apply_tracker("focsu", "calls.jsonl")
 
