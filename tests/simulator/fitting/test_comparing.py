@@ -5,8 +5,10 @@ import math
 
 import pytest
 from hypothesis import given, settings
+from typer.testing import CliRunner
 
 import dialogsim
+from dialogsim.cli.app import app
 from dialogsim.fitting.statistics import STATISTICS, Statistics
 from dialogsim.testing.strategies import studies
 from support.helpers import command, slots, write
@@ -85,11 +87,15 @@ def test_any_studys_logs_give_a_study_that_runs(document):
 def test_the_commands(here):
     dialogsim.write_logs(dialogsim.simulate_logs("restaurant", dialogues=60), "calls.jsonl")
     assert command("fit", "calls.jsonl", "--out", "fitted").returncode == 0
-    again = command("fit", "calls.jsonl", "--out", "fitted")
-    assert (again.returncode, "exists already" in again.stderr) == (2, True)
-    printed = json.loads(
-        command("compare", "fitted/study.yaml", "calls.jsonl", "--json", "--dialogues", 50).stdout
-    )
+
+    def run(line):
+        return CliRunner().invoke(app, line.split(), catch_exceptions=False).stdout
+
+    with pytest.raises(dialogsim.InputError, match="exists already"):
+        run("fit calls.jsonl --out fitted")
+    few = "--fits 2 --dialogues 20 --workers 1"
+    assert "needs 20 fits" in run(f"resample fitted/what-if.yaml calls.jsonl {few}")
+    printed = json.loads(run("compare fitted/study.yaml calls.jsonl --json --dialogues 50"))
     assert printed["statistics"]["turns"].keys() >= {"real", "simulated"}
     assert (
         printed["likelihood"]["study"]["perplexity"] < printed["likelihood"]["bigram"]["perplexity"]
