@@ -56,7 +56,7 @@ def path_chart(paths: Paths, title: str | None = None) -> Chart:
     drawn = drawn.iloc[np.lexsort([drawn.share, drawn.stroke != STROKES.index(MENU)])]
     score = "" if paths.score.mean is None else f", path score {paths.score.mean:.2f}"
     chart = new_chart(
-        f"{short(title or paths.name, 140)}: {paths.calls:,} calls{score}",
+        f"{short(title or paths.name, 120)}: {paths.calls:,} calls{score}",
         min(2.3 + 0.24 * max(len(rows), 9), 13),
     )
     axes = chart.add_subplot()

@@ -5,6 +5,7 @@ from __future__ import annotations
 import functools
 import io
 import itertools
+import logging
 import math
 import textwrap
 import threading
@@ -37,6 +38,9 @@ NO_GLYPH = "Glyph|Matplotlib currently does not support"  # how its warnings beg
 _WIDER_FONTS = (
     *("Noto Sans CJK JP", "Noto Sans Devanagari", "Noto Sans Thai", "Droid Sans Fallback"),
     *("Arial Unicode MS", "Microsoft YaHei", "Malgun Gothic", "Nirmala UI", "Leelawadee UI"),
+)
+logging.getLogger("matplotlib.font_manager").addFilter(  # it notes each that has no bold
+    lambda record: not any(name in record.getMessage() for name in _WIDER_FONTS)
 )
 _STYLE: Any = {
     "font.family": ["sans-serif", *sorted({*_WIDER_FONTS} & {*fontManager.get_font_names()})],

@@ -93,7 +93,7 @@ class Draft:
 
             study = load(self.point.document, trust=self.point.trusted)
             dialogues = min(self.featured[0][1].dialogues, MOST_COMPARED)
-            found = compare(study, calls, dialogues=dialogues)
+            found = compare(study, calls, dialogues=dialogues, likelihood=False)
             self.findings += summary.about_resemblance(found)
             self.sections += [sections.of_resemblance(found)]
         scoring = scoring or (self.point and self.point.settings.path) or PathSettings()

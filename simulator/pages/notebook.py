@@ -7,8 +7,9 @@ from dialogsim.analysis.optimizing import Optimum
 from dialogsim.analysis.run import Run
 from dialogsim.charts.points import main_metrics, swept_numbers
 from dialogsim.charts.traffic import Paths
+from dialogsim.logs.reports import Reported
 from dialogsim.pages import sections, summary
-from dialogsim.pages.blocks import Block, Tiles, Told, point_table, render
+from dialogsim.pages.blocks import Block, Table, Tiles, Told, point_table, render
 from dialogsim.pages.report import Report
 from dialogsim.results.metrics import Result
 from dialogsim.results.transcript import Transcript
@@ -40,4 +41,8 @@ def _blocks(shown: object) -> list[Block]:
             return [charts.path_chart(shown)]
         case Report():
             return [*shown.findings, *(block for each in shown.sections for block in each.blocks)]
+        case Reported():
+            return [
+                each if isinstance(each, str) else Table(*each) for each in shown.report() if each
+            ]
     raise TypeError(f"there is no display for {type(shown).__name__}")

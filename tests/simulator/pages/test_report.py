@@ -177,6 +177,8 @@ def test_results_show_themselves_in_a_notebook():
     assert "wins on success" in run._repr_html_()
     assert "<svg" in run.results[0]._repr_html_()
     assert "Please say your PIN." in dialogsim.replay("banking", 0)._repr_html_()
+    calls = list(dialogsim.simulate_logs("train", dialogues=10))
+    assert "<table" in dialogsim.compare("train", calls, dialogues=10)._repr_html_()
     assert "neutral path" in dialogsim.paths("train", dialogues=20)._repr_html_()
 
 
