@@ -11,7 +11,7 @@ from dialogsim.configs.analysis import ErrorScaleSettings
 from dialogsim.domains.acts import Acts
 from dialogsim.domains.domain import Domain
 from dialogsim.domains.mistakes import Mistakes
-from dialogsim.domains.networks import Agenda
+from dialogsim.domains.networks import Agenda, ChoicePoint
 
 
 @dataclass(frozen=True)
@@ -35,6 +35,22 @@ class Stage:
     def agenda(self) -> Agenda:
         """One is enough, because walks never overlap."""
         return self.domain.new_agenda()
+
+    @functools.cached_property
+    def spare_utterance(self) -> Acts:
+        """For any caller's use within a turn."""
+        return self.new_utterance()
+
+    @functools.cached_property
+    def alike(self) -> list[ChoicePoint]:
+        """For each choice point, the first that differs from it only in its slots or tasks."""
+        first: dict[object, ChoicePoint] = {}
+
+        def form(point: ChoicePoint) -> object:
+            kinds = [option.kind for option in point.every_option()]
+            return point if point.chances_in else (point.written, *kinds, *point.chances)
+
+        return [first.setdefault(form(point), point) for point in self.domain.points.values()]
 
     @functools.cached_property
     def domain_odds(self) -> list[OddsByState]:

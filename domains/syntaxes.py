@@ -1,13 +1,11 @@
 """From written and derived choice points to checked networks."""
 
+import graphlib
 from collections.abc import Iterable
-
-import networkx
 
 from dialogsim.domains import derived
 from dialogsim.domains.acts import NONE, SEARCH_KINDS, Act, Kind
 from dialogsim.domains.chances import complete
-from dialogsim.domains.graphs import circle_in, reached_from
 from dialogsim.domains.intentions import NO, NOTHING, YES, Intention, Intentions
 from dialogsim.domains.mistakes import Mistakes
 from dialogsim.domains.networks import ChoicePoint, Option, Syntax
@@ -41,30 +39,35 @@ class NetworkBuilder:
         return self.points, syntaxes
 
     def inner_first(self) -> list[str]:
-        graph = networkx.DiGraph()
-        graph.add_nodes_from(self.written_points)
-        for name, options in self.written_points.items():
-            following = (point for option in options.values() for point in option.then)
-            graph.add_edges_from((name, point) for point in following if point in graph)
+        known = self.written_points
+        following = {
+            name: [point for option in options.values() for point in option.then if point in known]
+            for name, options in known.items()
+        }
         here = self.mistakes.at("choice_points")
-        if circle := circle_in(graph):
+        try:
+            order = list(graphlib.TopologicalSorter(following).static_order())
+        except graphlib.CycleError as error:
+            circle = error.args[1][::-1]
             blamed = next((name for name in circle if name in self.settings.choice_points), "")
-            path = " -> ".join([*circle, circle[0]])
+            path = " -> ".join(circle)
             here.at(blamed).add(f"the network is endless: {path}; remove one of these `then`s")
             self.mistakes.raise_any()
-        if networkx.dag_longest_path_length(graph) > MOST_NESTING:
+        depths: dict[str, int] = {}
+        for name in order:
+            depths[name] = max((depths[point] + 1 for point in following[name]), default=0)
+        if max(depths.values()) > MOST_NESTING:
             here.add(f"choice points are nested more than {MOST_NESTING} deep")
             self.mistakes.raise_any()
-        starts = {
-            name for names in self.written_syntaxes.values() for name in names if name in graph
-        }
-        used = reached_from(starts, graph)
-        for name in self.settings.choice_points:
-            if name not in used:
+        used = {name for names in self.written_syntaxes.values() for name in names}
+        for name in reversed(order):
+            if name in used:
+                used.update(following[name])
+            elif name in self.settings.choice_points:
                 here.at(name).add(
                     "is unreachable; name it in a syntax or in a `then`, or remove it"
                 )
-        return list(reversed(list(networkx.topological_sort(graph))))
+        return order
 
     def point(self, name: str, mistakes: Mistakes) -> ChoicePoint:
         written: dict[Intention, OptionSettings] = {}

@@ -45,6 +45,9 @@ class Point:
     mistakes: Mistakes
     trusted: bool = False  # whether the code and the URLs that it names may be used
 
+    def __repr__(self) -> str:
+        return f"<Point of {self.settings.name} at {self.parameters}>"
+
     @property
     def document(self) -> dict[str, Any]:
         """A study of this point alone."""
@@ -57,17 +60,21 @@ class Point:
         says = flow is not None and any(state.say for state in flow.states.values())
         return says or bool(self.domain.wording.sentences or self.settings.manager.bot)
 
-    @property
+    @functools.cached_property
     def metrics(self) -> dict[str, Metric]:
         return metrics_of(self.settings, self.domain)
 
-    @property
+    @functools.cached_property
     def ratios(self) -> dict[str, Ratio]:
         return ratios_of(self.settings, self.domain)
 
     @functools.cached_property
     def aims(self) -> Aims:
         return build_aims(self.settings, self.domain, self.mistakes)
+
+    @functools.cached_property
+    def state_names(self) -> list[str]:
+        return self.new_record().dialogue.state_names
 
     def check(self) -> None:
         """Building everything once is what checks the names in it."""
@@ -78,8 +85,7 @@ class Point:
                     mistakes.at(key).add(f"{count} are called {shorten(name)}; rename one")
         if settings.transitions and settings.manager.flow:
             mistakes.at("transitions").add("a flow does not verify slots; use the slot frame")
-        states = self.new_record().dialogue.state_names
-        build_claims(settings, self.domain, states, mistakes)
+        build_claims(settings, self.domain, self.state_names, mistakes)
         self.aims  # noqa: B018
 
     def new_record(self) -> Record:

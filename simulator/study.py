@@ -37,6 +37,10 @@ class Study:
     points: list[Point]
     curve: list[Point]  # along a front end's operating curve
 
+    def __repr__(self) -> str:
+        count = len(self.points)
+        return f"<Study {self.name}: {count:,} point{'s' * (count > 1)}>"
+
     def at(self, choices: Iterable[Choice]) -> list[Point]:
         """The study's points at other choices than its sweep's."""
         return _vary(self.plan.base, self.points[0], self.document.get("domains"), choices)

@@ -2,6 +2,8 @@
 
 from __future__ import annotations
 
+import functools
+from collections.abc import Sequence
 from typing import NamedTuple
 
 from dialogsim.agents.channels.substitution import Substitute, Substitution, SubstitutionPoint
@@ -32,6 +34,7 @@ class SubstitutionBuilder:
         self.stage, self.dice, self.domain = stage, dice, stage.domain
         self.slots = list(self.domain.slots.values())
         self.groups: dict[Syntax, dict[Intention, list[Intention]]] = {}
+        self.even_point = functools.cache(self.point)  # most syntaxes share most groups
         tasks = len(self.domain.tasks)
         subjects = {Kind.INFORM: len(self.slots), Kind.TASK: tasks, Kind.ALSO: tasks}
         subjects[Kind.REQUEST] = len(self.domain.catalogue.columns)
@@ -104,21 +107,30 @@ class SubstitutionBuilder:
     ) -> list[SubstitutionPoint]:
         table = [SubstitutionPoint([], Odds.of([]))] * self.first_of_kind[-1]
         for meant, group in self.groups_in(syntax).items():
-            has_other_values = meant.kind == Kind.INFORM and self.slots[meant.subject].size > 1
-            others = [other for other in group if other != meant or has_other_values]
-            changed = rates.inserted if meant == NOTHING else rates.substituted
-            usual = {other: changed / len(others) for other in others}
-            usual |= {} if meant == NOTHING else {NOTHING: rates.deleted}
-            row = {
-                heard: chance
-                for heard, chance in written.get(meant, usual).items()
-                if chance and heard in usual
-            }
-            substitutes = [Substitute(*heard, self.same_values(meant, heard)) for heard in row]
             position = self.first_of_kind[meant.kind] + max(meant.subject, 0)
-            scale = self.stage.slot_scales.get(meant.subject, 1) if meant.kind == Kind.INFORM else 1
-            table[position] = SubstitutionPoint(substitutes, Odds.of([*row.values()]).scaled(scale))
+            if meant in written:
+                table[position] = self.point(meant, group, rates, written[meant])
+            else:
+                table[position] = self.even_point(meant, tuple(group), rates)
         return table
+
+    def point(
+        self,
+        meant: Intention,
+        group: Sequence[Intention],
+        rates: EvenRates,
+        written: Row | None = None,
+    ) -> SubstitutionPoint:
+        has_other_values = meant.kind == Kind.INFORM and self.slots[meant.subject].size > 1
+        others = [other for other in group if other != meant or has_other_values]
+        changed = rates.inserted if meant == NOTHING else rates.substituted
+        usual = {other: changed / len(others) for other in others}
+        usual |= {} if meant == NOTHING else {NOTHING: rates.deleted}
+        given = usual if written is None else written
+        row = {heard: chance for heard, chance in given.items() if chance and heard in usual}
+        substitutes = [Substitute(*heard, self.same_values(meant, heard)) for heard in row]
+        scale = self.stage.slot_scales.get(meant.subject, 1) if meant.kind == Kind.INFORM else 1
+        return SubstitutionPoint(substitutes, Odds.of([*row.values()]).scaled(scale))
 
     def groups_in(self, syntax: Syntax) -> dict[Intention, list[Intention]]:
         if syntax not in self.groups:

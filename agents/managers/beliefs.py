@@ -26,6 +26,12 @@ class Belief:
     changed_at: int = NONE
     learnt_at: int = NONE
     queued: int = NONE  # its value in the task that waits its turn
+    used: bool = False  # in this call, so that the next has to clear it
+
+    def clear(self) -> None:
+        self.discard()
+        self.listening = self.used = False
+        self.heard_at = self.changed_at = self.learnt_at = self.queued = NONE
 
     def assume(self, value: int) -> None:
         self.status, self.value, self.implied = Status.KNOWN, value, False

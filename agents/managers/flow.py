@@ -151,7 +151,7 @@ class Flow:
                     prompt.ending = Ending.DIALOGUE_FAILURE
             else:
                 belief = form.beliefs[act.subject]
-                belief.listening = True
+                belief.listening = belief.used = True
                 if act.kind != Kind.ASK and belief.value != NONE:
                     prompt.checks.add(act.kind, act.subject, belief.value)
                 elif act.kind != Kind.ECHO and (belief.value == NONE or not missing):

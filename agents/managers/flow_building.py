@@ -1,31 +1,28 @@
-"""From a flow's settings to a flow, with the checks that need its whole graph."""
-
-import networkx
+"""From a flow's settings to a flow."""
 
 from dialogsim.agents.demand import Demand
 from dialogsim.agents.dice import Dice
-from dialogsim.agents.managers.expressible import needs_of_search, require, require_tasks
+from dialogsim.agents.managers.expressible import needs_of_search, require
 from dialogsim.agents.managers.flow import Action, Fact, Flow, Node, Transition, Verb
+from dialogsim.agents.managers.flow_checks import check_goals, check_graph, check_ways_out
+from dialogsim.agents.managers.flow_guards import guard_vocabulary
 from dialogsim.agents.managers.form import Form
 from dialogsim.agents.prompt import Ending, State
 from dialogsim.configs.managers import FlowSettings, StateSettings, TransitionSettings
 from dialogsim.domains.acts import COMMANDS, NONE, Act, Kind
 from dialogsim.domains.chances import shares_of
-from dialogsim.domains.condition_parser import Term, Vocabulary, parse_condition
+from dialogsim.domains.condition_parser import parse_condition
 from dialogsim.domains.conditions import Condition
 from dialogsim.domains.derived import ANY_SLOT, ANYTHING_ELSE, ASK_TASK
 from dialogsim.domains.domain import Domain
-from dialogsim.domains.graphs import circle_in, reached_from
 from dialogsim.domains.intentions import NO, YES, Intention, split_call
 from dialogsim.domains.mistakes import Mistakes
 from dialogsim.domains.networks import Syntax
 from dialogsim.domains.tables import NO_TASK, Task
-from dialogsim.domains.tasks import slot_terms
 from dialogsim.domains.wording import check_blanks
 
 _LEADS = (Kind.ASK_TASK, Kind.ANYTHING_ELSE, Kind.CONFIRM_TASK, Kind.WELCOME)
 _QUESTIONS = (Kind.ASK, Kind.CONFIRM, Kind.ECHO, Kind.OFFER, *_LEADS)
-_IN_SEARCH = (Kind.REQUEST, Kind.ANOTHER, Kind.THANKS, Kind.BYE)
 _ABOUT_THE_FORM = (Kind.ASK, Kind.CONFIRM, Kind.ECHO)
 _ENDINGS = {
     None: Ending.NOT_YET,
@@ -56,9 +53,9 @@ class FlowBuilder:
         flow = Flow(self.form, dice, nodes, start, home, [0] * len(self.counters), [])
         ways = [way for state in settings.states.values() for way in state.next]
         if all(name in self.indexes for way in ways for name in way.to):
-            _check_graph(flow, mistakes.at("states"))
+            check_graph(flow, mistakes.at("states"))
         if len(mistakes.found) == found:
-            self.check_goals(nodes, demand)
+            check_goals(flow, demand, mistakes)
         return flow
 
     def index(self, name: str, mistakes: Mistakes) -> int:
@@ -71,7 +68,7 @@ class FlowBuilder:
         syntax = self.syntax(settings, question, task, mistakes)
         self.states.append(State(name, len(self.states), syntax, settings.say))
         check_blanks(settings.say or "", ["task", *self.domain.slots], mistakes.at("say"))
-        _check_ways_out(settings, mistakes)
+        check_ways_out(settings, mistakes)
         transitions = [
             self.transition(way, mistakes.at("next", position))
             for position, way in enumerate(settings.next)
@@ -175,100 +172,3 @@ class FlowBuilder:
             mistakes.add(f"{word} needs a {what}; write {word}(its name)")
             return Action(verb, 0)
         return Action(verb, mistakes.look_up(name, known, what) or 0)
-
-    def check_goals(self, nodes: list[Node], demand: Demand) -> None:
-        """Each task that callers bring can be named, given its details, and carried out."""
-        syntaxes = {node.state.syntax for node in nodes if node.question}
-        wanted = demand.wanted_tasks()
-        actions = [action for node in nodes for way in node.transitions for action in way.actions]
-        only_searches = all(task.is_search() for task in wanted)
-        offers = any(act.kind == Kind.OFFER for node in nodes for act in node.question)
-        if any(task.is_search() for task in wanted) and not offers:
-            self.mistakes.add("nothing is ever offered; give a state `prompt: offer`")
-        if all(action.verb != Verb.COMMIT for action in actions) and not only_searches:
-            self.mistakes.add("no task is ever carried out; give a transition `do: commit`")
-        if len(wanted) > 1:
-            require_tasks(syntaxes, demand, self.mistakes)
-        hearable = frozenset().union(*(syntax.intentions for syntax in syntaxes))
-        for task in wanted:
-            settled = {default.slot.index for default in self.form.defaults[task.index]}
-            settled |= {dependency.target for dependency in task.dependencies}
-            for slot in task.slots:
-                if slot.index not in settled and Intention(Kind.INFORM, slot.index) not in hearable:
-                    self.mistakes.add(f"no state can hear {slot.name}, which {task.name} needs")
-
-
-def guard_vocabulary(domain: Domain, counters: dict[str, int]) -> Vocabulary:
-    def truth(fact: Fact, subject: int = 0) -> Term:
-        return Term(fact, subject, truth=True)
-
-    def about_slots(fact: Fact) -> dict[str, Term]:
-        return {name: truth(fact, slot.index) for name, slot in domain.slots.items()}
-
-    said = [kind for kind in (Kind.YES, Kind.NO, *COMMANDS) if kind != Kind.HANG_UP]
-    outcomes = (Kind.DONE, Kind.REJECTED, Kind.IMPOSSIBLE, Kind.UNAVAILABLE)
-    names = {
-        **{kind.name.lower(): truth(Fact.SAID, kind) for kind in said},
-        **{kind.name.lower(): truth(Fact.OUTCOME, kind) for kind in outcomes},
-        "changed": truth(Fact.ANY_CHANGED),
-        "complete": truth(Fact.COMPLETE),
-        "possible": truth(Fact.POSSIBLE),
-        "busy": truth(Fact.BUSY),
-    }
-    if domain.searches:
-        names |= {kind.name.lower(): truth(Fact.SAID_IN_SEARCH, kind) for kind in _IN_SEARCH}
-        names |= {"matches": Term(Fact.MATCHES, 0), "offered": truth(Fact.OFFERED)}
-    functions = {
-        "known": about_slots(Fact.KNOWN),
-        "heard": about_slots(Fact.HEARD),
-        "changed": about_slots(Fact.CHANGED),
-        "task": {name: truth(Fact.TASK, task.index) for name, task in domain.tasks.items()},
-        "confidence": {
-            name: Term(Fact.CONFIDENCE, slot.index) for name, slot in domain.slots.items()
-        },
-        "count": {name: Term(Fact.COUNT, index) for name, index in counters.items()},
-    }
-    return Vocabulary(names | slot_terms(domain.slots), functions)
-
-
-def _check_ways_out(settings: StateSettings, mistakes: Mistakes) -> None:
-    guarded = [way.condition is not None for way in settings.next]
-    for key in [] if settings.prompt else settings.changed(["say", "keypad"]):
-        mistakes.at(key).add("needs a `prompt`; word a farewell in the domain's `wording`")
-    if settings.end and (settings.next or settings.prompt):
-        mistakes.at("end").add("a state that ends the call has no `prompt` and no `next`")
-    elif not settings.end and not settings.next:
-        mistakes.add("has no way out; give it `next` or `end`")
-    elif not settings.end and not settings.prompt and all(guarded):
-        mistakes.at("next").add("has no prompt to wait on; make its last transition unguarded")
-    elif not all(guarded[:-1]):
-        mistakes.at("next", guarded.index(False) + 1).add(
-            "follows one with no `if`, so is never taken"
-        )
-
-
-def _check_graph(flow: Flow, mistakes: Mistakes) -> None:
-    graph, silent = networkx.DiGraph(), networkx.DiGraph()
-    names = [node.state.name for node in flow.nodes]
-    graph.add_nodes_from(names)
-    for name, node in zip(names, flow.nodes, strict=True):
-        for way in node.transitions:
-            edges = [(name, names[target]) for target in way.targets]
-            graph.add_edges_from(edges)
-            # A loop through a commit works off queued tasks, and is bounded when it runs.
-            if not node.question and all(action.verb != Verb.COMMIT for action in way.actions):
-                silent.add_edges_from(edges)
-
-    reachable = reached_from([names[flow.start], names[flow.home]], graph)
-    last = [name for name in names if graph.out_degree(name) == 0]
-    finishing = reached_from(last, graph.reverse())
-    if not last:
-        mistakes.add("no state ends the call; add one with `end: goodbye`")
-    for name in names:
-        if name not in reachable:
-            mistakes.at(name).add("is unreachable; lead a transition to it, or remove it")
-        elif last and name not in finishing:
-            mistakes.at(name).add("is a dead end: no path leads from it to a state with `end`")
-    if circle := circle_in(silent):
-        path = " -> ".join([*circle, circle[0]])
-        mistakes.at(circle[0]).add(f"{path} can loop for ever; give one of them a prompt")

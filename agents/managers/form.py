@@ -43,9 +43,8 @@ class Form:
 
     def begin(self) -> None:
         for belief in self.beliefs:
-            belief.discard()
-            belief.listening = False
-            belief.heard_at = belief.changed_at = belief.learnt_at = belief.queued = NONE
+            if belief.used:
+                belief.clear()
         self.task = self.queued = self.no_task
         self.answer = Kind.NOTHING
         self.desk.heard.clear()
@@ -76,6 +75,7 @@ class Form:
         self.desk.begin()
         for slot in task.slot_indexes:
             self.beliefs[slot].listening = self.user_initiative or task.is_search()
+            self.beliefs[slot].used = True
         for default in self.defaults[task.index]:
             belief = self.beliefs[default.slot.index]
             if belief.status == Status.UNKNOWN and default.value != NONE:
@@ -116,6 +116,7 @@ class Form:
                 belief = self.beliefs[act.subject]
                 if second:
                     belief.queued = act.value if self.user_initiative else NONE
+                    belief.used = True
                 elif belief.listening:
                     useful = True
                     self.hear(belief, act.value)

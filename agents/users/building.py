@@ -34,10 +34,11 @@ def build_user(settings: UserSettings, stage: Stage, dice: Dice, mistakes: Mista
             mistakes.at(key).add("a bigram user has no goal, so this does nothing; remove it")
         choices = NoGoalChoices(by_point, list(stage.domain.slots.values()), dice)
         return BigramUser(stage.goals, temper, stage.agenda, choices)
-    weights = [0.0] * max(len(point.options) for point in stage.domain.points.values())
+    forms = dict(zip(by_point, stage.domain.points.values(), strict=True))
+    weights = [0.0] * max(len(point.options) for point in forms.values())
     volunteers = any(
         odds.total > 0
-        for point, by_state in zip(stage.domain.points.values(), by_point, strict=True)
+        for by_state, point in forms.items()
         if any(option.kind == Kind.INFORM for option in point.options)
         for odds in (by_state.usual, *by_state.special)
     )
@@ -60,7 +61,7 @@ def build_user(settings: UserSettings, stage: Stage, dice: Dice, mistakes: Mista
         ),
         dice=dice,
         portion=Portion.named(settings.reply),
-        answering=stage.new_utterance(),
+        answering=stage.spare_utterance,
         attention=settings.attention or NO_LIMIT,
         false_denial=settings.false_denial,
         recovery=_RECOVERY[settings.recovery],
@@ -142,7 +143,11 @@ class _Choices:
         return given
 
     def by_point(self) -> list[OddsByState]:
-        return [self.at(point) for point in self.stage.domain.points.values()]
+        table: list[OddsByState] = []
+        for point, alike in zip(self.stage.domain.points.values(), self.stage.alike, strict=True):
+            shares = alike is not point and point not in self.own and alike not in self.own
+            table.append(table[alike.index] if shares else self.at(point))
+        return table
 
     def at(self, point: ChoicePoint) -> OddsByState:
         if point not in self.own and self.habit(point, point.written) is None:

@@ -84,7 +84,7 @@ class Forgetting:
             if belief.heard_at != NONE:
                 belief.heard_at = 1 if belief.heard_at == now else self.long_ago
             belief.changed_at = 1 if belief.changed_at == now else NONE
-            belief.learnt_at = NONE
+            belief.learnt_at, belief.used = NONE, True
 
     def forget_score(self) -> None:
         judge, goals = self.dialogue.judge, self.dialogue.goals

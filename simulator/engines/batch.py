@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+from collections.abc import Iterator
 from dataclasses import field
 
 from dialogsim.agents.prompt import Ending
@@ -42,17 +43,26 @@ class Batch:
                 dialogue.traits.adopt(self.callers[start : start + TRAIT_COUNT])
             if dialogue.ending != Ending.NOT_YET:
                 dialogue.begin(index)
-            while dialogue.step():
-                if self.counts_transitions:
-                    self.tally.transitions.watch(dialogue)
-                if self.tape.is_on():
-                    self.tape.add_step(dialogue)
+            while self.step():
                 if pausing:
                     return
-            if self.tape.is_on():
-                self.tape.add_step(dialogue)
             self.tally.add(self.record, index)
             for row in range(len(self.traced)):
                 self.trace[row * (stop - first) + index - first] = self.record.value(
                     self.traced[row]
                 )
+
+    def step(self) -> bool:
+        goes_on = self.dialogue.step()
+        if goes_on and self.counts_transitions:
+            self.tally.transitions.watch(self.dialogue)
+        if self.tape.is_on():
+            self.tape.add_step(self.dialogue)
+        return goes_on
+
+    def turns(self, index: int) -> Iterator[Dialogue]:
+        """Play one call as Python, and show the dialogue after each turn."""
+        self.dialogue.begin(index)
+        while self.dialogue.step():
+            yield self.dialogue
+        yield self.dialogue

@@ -1,4 +1,4 @@
-"""Which engine runs a study. Each is imported only when it is chosen."""
+"""Which engine runs a study. Numba is imported only when it is needed."""
 
 import contextlib
 import functools
@@ -7,7 +7,9 @@ from collections.abc import Callable, Sequence
 from typing import Literal, NamedTuple, get_args
 
 from dialogsim.domains.mistakes import InputError, advice, shorten
+from dialogsim.engines.batch import Batch
 from dialogsim.engines.engine import Engine
+from dialogsim.engines.mesa_engine import MesaEngine
 from dialogsim.plugins.plugging import needs_python, require_permission
 from dialogsim.point import Point
 
@@ -58,23 +60,16 @@ def choose_engine(wanted: EngineName, dialogues: int, points: Sequence[Point] = 
         if worthwhile and not as_python:
             with contextlib.suppress(_NotCachedError):
                 return _compiled(point, before_compiling)
-        return _mesa
+        return MesaEngine
 
     makers = list(map(maker, points)) or [maker(None)]
-    name: EngineName = "mesa" if _mesa in makers else "compiled"
+    name: EngineName = "mesa" if MesaEngine in makers else "compiled"
     return ChosenEngine(name, lambda point: maker(point)(point))
-
-
-def _mesa(point: Point) -> Engine:
-    from dialogsim.engines.mesa_engine import MesaEngine
-
-    return MesaEngine(point)
 
 
 def _compiled(
     point: Point | None, before_compiling: Callable[[], None]
 ) -> Callable[[Point], Engine]:
-    from dialogsim.engines.batch import Batch
     from dialogsim.engines.compiled_engine import CompiledEngine
     from dialogsim.engines.lowering.entry import compiled_play
     from dialogsim.engines.seat_engine import SeatEngine

@@ -5,7 +5,6 @@ from __future__ import annotations
 import contextlib
 import functools
 import logging
-import signal
 from collections import deque
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from concurrent.futures import Executor, Future, ThreadPoolExecutor, wait
@@ -17,6 +16,7 @@ from dialogsim.configs.plugins import BotSettings
 from dialogsim.domains.mistakes import InputError
 from dialogsim.engines.choice import ChosenEngine, EngineName, choose_engine, require_engine
 from dialogsim.engines.jobs import Crew, Order, Outcome, pack, work_elsewhere
+from dialogsim.engines.workers import cluster, processes
 from dialogsim.plugins.plugging import code_in, needs_python
 from dialogsim.point import Point
 from dialogsim.results.tally import MOST_CALLS
@@ -53,7 +53,7 @@ class Resources:
             require_engine(self.engine, points)
             as_python = self.engine == "mesa" or any(map(needs_python, points))
             name: EngineName = "mesa" if as_python else "compiled"
-            with _cluster(self.scheduler) as (executor, threads):
+            with cluster(self.scheduler) as (executor, threads):
                 yield Scheduler(executor, self.workers or threads, name, None, self.report)
             return
         choice = choose_engine(self.engine, dialogues, points)
@@ -79,9 +79,7 @@ class Resources:
             with ThreadPoolExecutor(workers) as executor:
                 yield Scheduler(executor, workers, choice.name, choice, self.report)
             return
-        # Unlike multiprocessing, loky does not run the user's script again in each worker.
-        deaf = {"initializer": signal.signal, "initargs": (signal.SIGINT, signal.SIG_IGN)}
-        with loky.ProcessPoolExecutor(workers, **deaf) as executor:
+        with processes(workers) as executor:
             yield Scheduler(executor, workers, choice.name, None, self.report)
 
 
@@ -150,20 +148,3 @@ def _require_listeners(bots: list[BotSettings]) -> None:
 
     for bot in {bot.url: bot for bot in bots}.values():
         Client(bot).require_listener()
-
-
-@contextlib.contextmanager
-def _cluster(address: str) -> Iterator[tuple[Executor, int]]:
-    try:
-        from distributed import Client
-    except ImportError:
-        raise InputError(
-            "a cluster needs Dask; in dialogsim's folder: pip install '.[dask]'"
-        ) from None
-    try:
-        client = Client(address, set_as_default=False, timeout=10)
-    except (OSError, ValueError) as error:
-        raise InputError(f"{address}: no Dask scheduler answers: {error}") from None
-    with client:
-        # Dask runs a job again when its worker dies, and a job gives the same outcome anywhere.
-        yield client.get_executor(pure=False), max(sum(client.nthreads().values()), 1)

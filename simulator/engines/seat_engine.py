@@ -15,7 +15,7 @@ from dialogsim.dialogue import Dialogue
 from dialogsim.domains.acts import Kind
 from dialogsim.engines.batch import Batch
 from dialogsim.engines.constants import constants_in
-from dialogsim.engines.engine import NO_CALLERS, Engine, Numbers
+from dialogsim.engines.engine import NO_CALLERS, Numbers
 from dialogsim.engines.lowering.entry import Play
 from dialogsim.engines.lowering.image import Image, Memory
 from dialogsim.engines.switchboard import Line, Switchboard, Wire
@@ -53,10 +53,8 @@ class SeatEngine:
         return Totals.of(self.board.tally, exchange.memory.view), trace.T
 
     @functools.cached_property
-    def teller(self) -> Engine:
-        from dialogsim.engines.mesa_engine import MesaEngine
-
-        return MesaEngine(self.point)
+    def teller(self) -> Batch:
+        return Batch.of(self.point)
 
     def turns(self, index: int) -> Iterator[Dialogue]:
         return self.teller.turns(index)

@@ -3,7 +3,7 @@
 import functools
 
 from dialogsim.agents.managers.flow import Flow
-from dialogsim.agents.managers.flow_building import guard_vocabulary
+from dialogsim.agents.managers.flow_guards import guard_vocabulary
 from dialogsim.domains.domain import Domain
 from dialogsim.domains.tables import Task
 

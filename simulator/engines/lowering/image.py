@@ -2,11 +2,13 @@
 
 from __future__ import annotations
 
+import array
+import functools
 import itertools
 import operator
 import struct
-from collections.abc import Iterable
-from typing import Any, get_args
+from collections.abc import Callable, Iterable
+from typing import Any, NamedTuple, get_args, get_origin
 
 import numpy as np
 from numpy.typing import NDArray
@@ -23,7 +25,36 @@ from dialogsim.engines.lowering.layout import (
 
 WORD_BYTES = 8
 FORMATS: dict[Any, str] = {float: "d", Word: "Q"}
-_PADDING = 16  # words, so that two threads' memories never share a cache line
+_PADDING = bytes(128)  # so that two threads' memories never share a cache line
+
+
+class _Mould(NamedTuple):
+    """How one class's parts are written: all their numbers at once, with gaps for addresses."""
+
+    pack: Callable[..., bytes]
+    numbers: Callable[[Any], Iterable[Any]]
+    references: list[tuple[str, int, Any]]  # a field, its offset, and its items if it is a list
+
+
+@functools.cache
+def _mould_of(cls: type) -> _Mould:
+    formats, numbers, references = "q", [], []
+    for name, (offset, annotation) in layout_of(cls).fields.items():
+        if (item := _item_of(annotation)) or members_of(annotation):
+            formats += f"{words_in(annotation) * WORD_BYTES}x"
+            references.append((name, offset, item))
+        else:
+            formats += FORMATS.get(annotation, "q")
+            numbers.append(name)
+    pack = functools.partial(struct.Struct(formats).pack, class_tag(cls))
+    if len(numbers) > 1:
+        return _Mould(pack, operator.attrgetter(*numbers), references)
+    return _Mould(pack, lambda part: [getattr(part, name) for name in numbers], references)
+
+
+@functools.cache
+def _item_of(annotation: Any) -> Any:
+    return get_args(annotation)[0] if get_origin(annotation) is list else None
 
 
 class Image:
@@ -35,62 +66,50 @@ class Image:
     def __init__(self, root: Any, shared: Iterable[Any] = ()) -> None:
         self.positions: dict[int, int] = {}  # of parts and lists, by identity
         self.objects: dict[int, tuple[Any, Any]] = {}  # by position, with a list's type of item
-        self._words: list[int] = [0] * _PADDING
+        self._words = array.array("q", _PADDING)
+        self._gaps: list[tuple[int, Any, Any]] = []  # for the address of a part or a list
         self._addresses: list[int] = []
-        self._waiting: list[tuple[Any, Any]] = []
         for thing in shared:
             self._add(thing)
         self.root = self._add(root)
-        self.words = np.array(self._words + [0] * _PADDING, np.int64)
+        self.words = np.frombuffer(self._words.tobytes() + _PADDING, np.int64)
         self.addresses = np.array(self._addresses)
         del self._words, self._addresses
 
     def _add(self, part: Any) -> int:
-        position = self._place(part, None)
-        while self._waiting:
-            self._fill(*self._waiting.pop())
+        words, positions, gaps = self._words, self.positions, self._gaps
+        position = positions.get(id(part)) or self._append(part, None)
+        while gaps:
+            gap, thing, item = gaps.pop()
+            if item:
+                words[gap + 1] = len(thing)
+            words[gap] = (positions.get(id(thing)) or self._append(thing, item)) * WORD_BYTES
+            self._addresses.append(gap)
         return position
 
-    def _place(self, thing: Any, item: Any) -> int:
-        """The position of a part, or of a list of such items."""
-        if id(thing) not in self.positions:
-            size = len(thing) * item_words(item) if item else layout_of(thing.__class__).words
-            self.positions[id(thing)] = position = len(self._words)
-            self.objects[position] = thing, item
-            self._words += [0] * max(size, 1)
-            self._waiting.append((thing, item))
-        return self.positions[id(thing)]
-
-    def _fill(self, thing: Any, item: Any) -> None:
-        start = self.positions[id(thing)]
-        if item in (int, float):
-            self._words[start : start + len(thing)] = np.array(thing, item).view(np.int64).tolist()
+    def _append(self, thing: Any, item: Any) -> int:
+        """Write a part, or a list of such items, and return its position."""
+        words = self._words
+        self.positions[id(thing)] = start = len(words)
+        self.objects[start] = thing, item
+        if not item:
+            pack, numbers, references = _mould_of(thing.__class__)
+            words.frombytes(pack(*numbers(thing)))
+            for name, offset, inner in references:
+                self._gaps.append((start + offset, getattr(thing, name), inner))
+        elif not thing:
+            words.append(0)  # or it would share its position with the next
         elif is_flat(item):
-            tag, fields = class_tag(item), operator.attrgetter(*layout_of(item).fields)
-            words = [word for value in thing for word in (tag, *fields(value))]
-            self._words[start : start + len(words)] = words
+            pack, numbers, _ = _mould_of(item)
+            words.frombytes(b"".join(itertools.starmap(pack, map(numbers, thing))))
             self.positions.update(zip(map(id, thing), itertools.count(start, item_words(item))))
-        elif item:
-            for index, value in enumerate(thing):
-                self._write(start + index * words_in(item), value, item)
+        elif (inner := _item_of(item)) or members_of(item):
+            words.frombytes(bytes(len(thing) * words_in(item) * WORD_BYTES))
+            gaps = range(start, len(words), words_in(item))
+            self._gaps += zip(gaps, thing, itertools.repeat(inner))
         else:
-            self._words[start] = class_tag(thing.__class__)
-            for name, (offset, annotation) in layout_of(thing.__class__).fields.items():
-                self._write(start + offset, getattr(thing, name), annotation)
-
-    def _write(self, position: int, value: Any, annotation: Any) -> None:
-        if isinstance(value, list):
-            word = self._place(value, get_args(annotation)[0]) * WORD_BYTES
-            self._words[position + 1] = len(value)
-            self._addresses.append(position)
-        elif members_of(annotation):
-            word = self._place(value, None) * WORD_BYTES
-            self._addresses.append(position)
-        elif annotation in FORMATS:
-            [word] = struct.unpack("q", struct.pack(FORMATS[annotation], value))
-        else:
-            word = int(value)
-        self._words[position] = word
+            words.frombytes(array.array(FORMATS.get(item, "q"), thing).tobytes())
+        return start
 
 
 class Memory:
@@ -119,10 +138,10 @@ class Memory:
     def attach(self, part: Any, **arrays: NDArray[Any]) -> None:
         """Let a part's lists be these contiguous arrays of 64-bit numbers."""
         start, fields = self.image.positions[id(part)], layout_of(part.__class__).fields
-        for name, array in arrays.items():
-            self.attached.append(array)  # the words hold only its address
+        for name, numbers in arrays.items():
+            self.attached.append(numbers)  # the words hold only its address
             at = start + fields[name].offset
-            self.words[at : at + 2] = array.ctypes.data, array.size
+            self.words[at : at + 2] = numbers.ctypes.data, numbers.size
 
     def view(self, values: list[int]) -> NDArray[np.int64]:
         """What a list holds here."""

@@ -57,6 +57,7 @@ def is_flat(annotation: Any) -> bool:
     )
 
 
+@functools.cache
 def item_words(item: Any) -> int:
     return layout_of(item).words if is_flat(item) else words_in(item)
 
