@@ -40,7 +40,7 @@ def priorities(point: Point, resources: Resources) -> list[Priority]:
     slots = [] if own_channel else point.domain.slots_in_use
     flow = point.settings.manager.flow
     silent = {name for name, state in flow.states.items() if not state.prompt} if flow else ()
-    prompts = [name for name in point.new_dialogue().state_names if name not in silent]
+    prompts = [name for name in point.state_names if name not in silent]
     choices = [
         *(_halving(point, "slot", "slots", name) for name in slots),
         *(_halving(point, "prompt", "states", name) for name in prompts),

@@ -7,8 +7,9 @@ from typing import TYPE_CHECKING, Any
 
 import numpy as np
 
+from dialogsim.engines.batch import Batch
 from dialogsim.engines.choice import choose_engine
-from dialogsim.engines.engine import Engine, Numbers
+from dialogsim.engines.engine import Numbers
 from dialogsim.measures import Extra, Field, extras_of
 from dialogsim.point import Point
 from dialogsim.record import labels_of
@@ -38,24 +39,26 @@ def records(point: Point, dialogues: int, extras: Iterable[str]) -> Iterator[pan
             return values
         return values.astype(bool if field >= Field.SUCCESS else np.int64)
 
-    engine = choose_engine("auto", dialogues, [point]).for_point(point)
-    for calls, trace in _blocks(engine, dialogues, [*fields.values()]):
+    for calls, trace in _blocks(point, dialogues, [*fields.values()]):
         columns = dict(zip(fields, map(column, fields.values(), trace), strict=True))
         index = np.arange(calls.start, calls.stop)
         yield pandas.DataFrame({"index": index} | columns).reindex(columns=order)
 
 
 def transcripts(point: Point, dialogues: int, only_failed: bool) -> Iterator[Transcript]:
-    finder = choose_engine("auto", dialogues, [point]).for_point(point)
     # Python steps through a call faster than the compiled engine's state can be read back.
-    teller = choose_engine("mesa", dialogues).for_point(point)
-    for calls, [successes] in _blocks(finder, dialogues, [Field.SUCCESS]):
-        for index, success in zip(calls, successes.tolist(), strict=True):
-            if not (only_failed and success):
-                yield transcribe(point, index, teller.turns(index))
+    teller = Batch.of(point)
+    for index in _failures(point, dialogues) if only_failed else range(dialogues):
+        yield transcribe(point, index, teller.turns(index))
 
 
-def _blocks(engine: Engine, dialogues: int, fields: list[int]) -> Iterator[tuple[range, Numbers]]:
+def _failures(point: Point, dialogues: int) -> Iterator[int]:
+    for calls, [successes] in _blocks(point, dialogues, [Field.SUCCESS]):
+        yield from (calls.start + np.flatnonzero(successes == 0)).tolist()
+
+
+def _blocks(point: Point, dialogues: int, fields: list[int]) -> Iterator[tuple[range, Numbers]]:
+    engine = choose_engine("auto", dialogues, [point]).for_point(point)
     for start in range(0, dialogues, BLOCK):
         calls = range(start, min(start + BLOCK, dialogues))
         yield calls, engine.play(calls, fields)[1]

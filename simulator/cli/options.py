@@ -55,7 +55,22 @@ class Changes:
     trust: Trust = False
 
     def overrides(self, **options: str | list[str] | None) -> dict[str, Any]:
-        return overrides_from(self.assignments, self.manager, seed=self.seed, **options)
+        from dialogsim.configs.overrides import read_assignment
+        from dialogsim.configs.plugins import Trusted
+
+        overrides: dict[str, Any] = {}
+        if self.manager is not None:
+            named = Trusted(self.manager)
+            key, own = ("bot", {"url": named}) if "://" in named else ("python", named)
+            overrides[Text.at("manager", "--manager")] = {Text.at(key, "--manager"): own}
+        overrides |= dict(map(read_assignment, self.assignments or []))
+        for name, typed in ({"seed": self.seed} | options).items():
+            origin = "--goal" if name == "goals" else f"--{name}"
+            if isinstance(typed, list):
+                overrides[Text.at(name, origin)] = [Text.at(each, origin) for each in typed]
+            elif typed is not None:
+                overrides[Text.at(name, origin)] = Text.at(typed, origin)
+        return overrides
 
     def load(self, study: str, **options: str | list[str] | None) -> "Study":
         return dialogsim.load(study, self.overrides(**options), trust=self.trust)
@@ -101,27 +116,6 @@ def spread(command: Callable[..., None]) -> Callable[..., None]:
     gather.__signature__ = inspect.Signature(flat)  # type: ignore[attr-defined]
     gather.__annotations__ = {each.name: each.annotation for each in flat}
     return gather
-
-
-def overrides_from(
-    assignments: list[str] | None, manager: str | None = None, **options: str | list[str] | None
-) -> dict[str, Any]:
-    from dialogsim.configs.overrides import read_assignment
-    from dialogsim.configs.plugins import Trusted
-
-    overrides: dict[str, Any] = {}
-    if manager is not None:
-        named = Trusted(manager)
-        key, own = ("bot", {"url": named}) if "://" in manager else ("python", named)
-        overrides[Text.at("manager", "--manager")] = {Text.at(key, "--manager"): own}
-    overrides |= dict(map(read_assignment, assignments or []))
-    for name, typed in options.items():
-        origin = "--goal" if name == "goals" else f"--{name}"
-        if isinstance(typed, list):
-            overrides[Text.at(name, origin)] = [Text.at(each, origin) for each in typed]
-        elif typed is not None:
-            overrides[Text.at(name, origin)] = Text.at(typed, origin)
-    return overrides
 
 
 def list_written(paths: list[Path]) -> None:

@@ -106,8 +106,10 @@ def test_only_a_large_first_run_compiles_and_only_once(here):
 
 
 @pytest.mark.skipif(sys.platform == "win32", reason="needs a pseudo-terminal")
-@pytest.mark.parametrize("engine", ["compiled", "mesa"])
-def test_ctrl_c_stops_a_run_cleanly(engine):
+@pytest.mark.parametrize(
+    ("engine", "is_killed"), [("compiled", False), ("mesa", False), ("mesa", True)]
+)
+def test_ctrl_c_or_a_kill_leaves_no_worker_behind(engine, is_killed):
     reader, writer = os.openpty()
     arguments = ["run", "train", "--dialogues", "1e12", "--workers", "2", "--engine", engine]
     line = [sys.executable, "-m", "dialogsim", *arguments]
@@ -117,9 +119,12 @@ def test_ctrl_c_stops_a_run_cleanly(engine):
         shown = b""
         while b"Calling" not in shown:
             shown += screen.read(1000)
-        os.killpg(process.pid, signal.SIGINT)
+        if is_killed:
+            process.kill()
+        else:
+            os.killpg(process.pid, signal.SIGINT)
         with contextlib.suppress(OSError):  # once every process has let go of the terminal
             while more := screen.read(1000):
                 shown += more
-    assert process.returncode == 130
+    assert process.returncode == (-signal.SIGKILL if is_killed else 130)
     assert b"Traceback" not in shown
