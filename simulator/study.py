@@ -5,7 +5,7 @@ from __future__ import annotations
 import contextlib
 import shlex
 from collections.abc import Iterable, Iterator, Mapping
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from typing import Any
 
 from dialogsim.configs.axes import Choice
@@ -81,6 +81,8 @@ def load(
         else:
             document, origin = read_study(source, found)
         loader = _Loader(origin, found, document.get("domains"), trust)
+        if isinstance(source, Study):
+            loader.reuse_domain(source.points[0])
         return loader.study(document, as_document(overrides or {}), pinned)
 
 
@@ -92,7 +94,7 @@ def vary(point: Point, choices: Iterable[Choice]) -> list[Point]:
 def _vary(base: Document, like: Point, named: Any, choices: Iterable[Choice]) -> list[Point]:
     with _reporting() as found:
         loader = _Loader(like.mistakes.origin, found, named, like.trusted)
-        loader.domains[id(like.document["domain"])] = like.document["domain"], like.domain
+        loader.reuse_domain(like)
         return [loader.point(base, choice) for choice in choices]
 
 
@@ -112,6 +114,12 @@ class _Loader:
         self.origin, self.found, self.trusted = origin, found, trusted
         self.named = dict(named) if isinstance(named, dict) else {}  # domains' documents
         self.domains: dict[int, tuple[Any, Domain]] = {}  # by the identity of their documents
+
+    def reuse_domain(self, point: Point) -> None:
+        """What a new manager finds wrong with it is still reported here."""
+        document = point.document["domain"]
+        domain = replace(point.domain, mistakes=Mistakes(document, "domain", found=self.found))
+        self.domains[id(document)] = document, domain
 
     def study(self, document: Document, overrides: Document, pinned: frozenset[str]) -> Study:
         try:

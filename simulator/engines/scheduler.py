@@ -7,17 +7,17 @@ import functools
 import logging
 from collections import deque
 from collections.abc import Callable, Iterable, Iterator, Sequence
-from concurrent.futures import Executor, Future, ThreadPoolExecutor, wait
+from concurrent.futures import Executor, Future, wait
 from dataclasses import dataclass
 
 import loky
 
-from dialogsim.configs.plugins import BotSettings
 from dialogsim.domains.mistakes import InputError
 from dialogsim.engines.choice import ChosenEngine, EngineName, choose_engine, require_engine
 from dialogsim.engines.jobs import Crew, Order, Outcome, pack, work_elsewhere
 from dialogsim.engines.workers import cluster, processes
-from dialogsim.plugins.plugging import code_in, needs_python
+from dialogsim.plugins.plugging import code_in, needs_python, require_listener
+from dialogsim.plugins.threads import Threads
 from dialogsim.point import Point
 from dialogsim.results.tally import MOST_CALLS
 
@@ -58,9 +58,10 @@ class Resources:
             return
         choice = choose_engine(self.engine, dialogues, points)
         if bots:
-            _require_listeners(bots)
+            for point in {_url(point): point for point in points}.values():
+                require_listener(point)
             workers = min(self.workers or MOST_WORKERS, *(bot.concurrency for bot in bots))
-            with ThreadPoolExecutor(workers) as executor:
+            with Threads(workers) as executor:
                 scheduler = Scheduler(executor, workers, choice.name, choice, self.report, True)
                 yield scheduler
             if failed := scheduler.bot_failures:
@@ -76,7 +77,7 @@ class Resources:
         ):
             workers = 1
         if not holds_the_lock or workers == 1:
-            with ThreadPoolExecutor(workers) as executor:
+            with Threads(workers) as executor:
                 yield Scheduler(executor, workers, choice.name, choice, self.report)
             return
         with processes(workers) as executor:
@@ -143,8 +144,5 @@ class Scheduler:
         return outcome
 
 
-def _require_listeners(bots: list[BotSettings]) -> None:
-    from dialogsim.plugins.bots.client import Client
-
-    for bot in {bot.url: bot for bot in bots}.values():
-        Client(bot).require_listener()
+def _url(point: Point) -> str | None:
+    return point.settings.manager.bot.url if point.settings.manager.bot else None
