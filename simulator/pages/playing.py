@@ -23,7 +23,7 @@ from dialogsim.domains.networks import Syntax
 from dialogsim.engines.batch import Batch
 from dialogsim.logs.calls import Call
 from dialogsim.logs.simulated import from_transcript
-from dialogsim.pages.utterances import arrange, intentions_in
+from dialogsim.pages.utterances import arrange, can_join, intentions_in
 from dialogsim.plugins.codec import Codec, write
 from dialogsim.plugins.faults import ActError
 from dialogsim.point import Point
@@ -79,15 +79,14 @@ class Situation:
         keys = ((each.kind, each.subject) for each in self.choices)
         known = dict(zip(keys, intentions_in(self.syntax), strict=True))
         said = [known[act.kind, act.subject] for act in acts if (act.kind, act.subject) in known]
-        return [
-            arrange(self.syntax, [*said, each], whole=False) is not None for each in known.values()
-        ]
+        return [can_join(self.syntax, said, each) for each in known.values()]
 
     def _objection(self, said: list[Intention]) -> str:
         write = self.codec.domain.intentions.write
         if commands := [each for each in said if each.kind in COMMANDS]:
             return f"{write(commands[0])} is a command, which comes alone"
-        if foreign := [each for each in said if each not in intentions_in(self.syntax)]:
+        known = set(intentions_in(self.syntax))
+        if foreign := [each for each in said if each not in known]:
             return f"{write(foreign[0])} is not understood after this prompt"
         if arrange(self.syntax, said, whole=False) is None:
             return "these cannot be said in one answer; leave one out"

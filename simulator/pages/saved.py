@@ -31,12 +31,14 @@ def _whole(result: Result) -> Result:
     groups = [result, *(each for own in result.breakdowns().values() for each in own.values())]
     if any(each.metrics.keys() != result.metrics.keys() | METRICS.keys() for each in groups):
         raise ValueError("some metrics are missing")
+    if None in (result.metrics["success"].mean, result.metrics["turns"].mean):
+        raise ValueError("it has no mean success or turns")
     if not all(result.distributions.get(name) for name in ("turns", "efficiency")):
         raise ValueError("some distributions are missing")
     return result
 
 
-class _Saved(BaseModel):
+class _Saved(BaseModel, allow_inf_nan=False):
     format: Literal[1]
     study: str
     results: list[Annotated[Result, AfterValidator(_whole)]] = Field(min_length=1)

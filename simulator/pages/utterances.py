@@ -26,6 +26,13 @@ def _within(point: ChoicePoint) -> frozenset[Intention]:
     return frozenset(option.intention() for option in point.options).union(*further)
 
 
+def can_join(syntax: Syntax, said: Sequence[Intention], new: Intention) -> bool:
+    """Only what is said at the same choice points can stand in its way."""
+    rivals = frozenset().union(*(own for own in map(_within, syntax.points) if new in own))
+    others = [each for each in said if each in rivals]
+    return not others or arrange(syntax, [*others, new], whole=False) is not None
+
+
 def arrange(syntax: Syntax, said: Sequence[Intention], whole: bool = True) -> Said | None:
     """The intentions in an order in which a walk through the syntax says them, if one does.
 
@@ -39,9 +46,7 @@ def arrange(syntax: Syntax, said: Sequence[Intention], whole: bool = True) -> Sa
             agenda = tuple(point for point in agenda if not _within(point).isdisjoint(left))
         if not left and not (agenda and whole):
             return order
-        if (agenda, left) in seen or not all(
-            any(each in _within(at) for at in agenda) for each in left
-        ):
+        if (agenda, left) in seen or not set(left) <= frozenset().union(*map(_within, agenda)):
             continue
         seen.add((agenda, left))
         for option in reversed(agenda[0].every_option()):

@@ -10,7 +10,7 @@ import dialogsim
 from dialogsim import NamedAct
 from dialogsim.cli.calling import Console, read_answer
 from dialogsim.domains.acts import Kind
-from dialogsim.pages.utterances import arrange, intentions_in
+from dialogsim.pages.utterances import arrange, can_join, intentions_in
 from support.helpers import BUY_TEA, SHOP, command, slots
 
 SHOPPING = {"domain": SHOP, "scenarios": BUY_TEA, "channel": {"wrong_value": 1}}
@@ -43,6 +43,8 @@ def test_just_what_the_syntax_allows_can_be_said(name):
                 all(each.count(one) >= said.count(one) for one in said) for each in allowed
             )
             assert (arrange(syntax, said, whole=False) is not None) == is_part
+            if arrange(syntax, said[1:], whole=False) is not None:
+                assert can_join(syntax, said[1:], said[0]) == is_part
 
 
 def test_a_person_is_judged_against_the_goal():
