@@ -24,7 +24,7 @@ if TYPE_CHECKING:
 Phrase = tuple[int, ...]
 Named = tuple[NamedAct, ...]
 
-AT_ONCE = 250  # calls
+AT_ONCE = 50_000  # turns, at most
 
 
 class Playback:
@@ -38,8 +38,9 @@ class Playback:
         self.act = remembered(lambda *numbers: self.namer.act(_acts_in(numbers)[0]))
 
     def calls(self, count: int) -> Iterator[Call]:
-        for start in range(0, count, AT_ONCE):
-            indexes = range(start, min(start + AT_ONCE, count))
+        step = max(AT_ONCE // self.settings.turn_limit, 1)
+        for start in range(0, count, step):
+            indexes = range(start, min(start + step, count))
             numbers, reals = self.engine.taped(indexes)
             listed, cuts = tuple(numbers.tolist()), np.flatnonzero(numbers == CUT).tolist()
             self.phrases = (listed[last + 1 : cut] for last, cut in itertools.pairwise([-1, *cuts]))

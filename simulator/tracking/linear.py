@@ -100,10 +100,8 @@ def _likeliest_weights(
         loss = np.vdot(pull, weights) / 2 - importance @ logs[classes, rows]
         return float(loss), slope.ravel().astype(float)
 
-    start, options = (
-        np.zeros(len(scales) * free),
-        {"maxiter": 100, "maxcor": 4, "ftol": _CLOSE_ENOUGH},
-    )
+    start = np.zeros(len(scales) * free)
+    options = {"maxiter": 100, "maxcor": 4, "ftol": _CLOSE_ENOUGH}
     best = minimize(cost, start, jac=True, method="L-BFGS-B", options=options).x
     weights: Numbers = best.reshape(-1, free) * scales[:, None]
     return weights if count == 2 else weights[:, 1:] - weights[:, :1]

@@ -19,7 +19,7 @@ def assert_same_calls(study, count):
 
 @pytest.mark.parametrize("name", ["banking", "restaurant", "bus", "tv"])
 def test_bundled_studies(name, monkeypatch):
-    monkeypatch.setattr(playback, "AT_ONCE", 4)
+    monkeypatch.setattr(playback, "AT_ONCE", 400)
     assert_same_calls(dialogsim.load(name, {"timing.pause": 1, "users.*.barge_in": 0.5}), 10)
 
 
