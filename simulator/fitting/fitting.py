@@ -36,8 +36,6 @@ from dialogsim.logs.simulated import simulated_calls
 from dialogsim.results.transcript import NamedAct
 from dialogsim.study import load
 
-__all__ = ["Fit", "fit"]
-
 TRIAL_CALLS = 400
 
 

@@ -115,6 +115,7 @@ def test_the_commands_train_apply_and_score(invent, here):
     )
     assert direct["joint"]["accuracy"] == filed["joint"]["accuracy"]
     assert f"accuracy {direct['joint']['accuracy']:.4f}" in run("score model.json calls.jsonl")
+    assert "McNemar p" in score_tracker("out.json", "calls.jsonl")._repr_html_()
     with pytest.raises(InputError, match="lacks the call '1-0'"):
         score_tracker("out.json", invent(1, seed=1))
     with pytest.raises(InputError, match="is also an input"):
