@@ -17,7 +17,7 @@ from dialogsim.results.metrics import Group, Result
 
 if TYPE_CHECKING:
     from dialogsim.tracking.accuracy import Accuracy
-    from dialogsim.tracking.api import TrackerScore
+    from dialogsim.tracking.scores import TrackerScore
 
 MOST_SLOTS = 8
 MOST_ROWS = 24

@@ -63,5 +63,5 @@ def paths_of(point: Point, counts: Iterable[Counts]) -> Paths:
         )
         for task in point.domain.tasks.values()
     ]
-    settings, states = point.settings, point.new_dialogue().state_names
-    return add_up(settings.name, counts, tasks, states, settings.path or PathSettings())
+    scoring = point.settings.path or PathSettings()
+    return add_up(point.settings.name, counts, tasks, point.state_names, scoring)

@@ -14,7 +14,7 @@ from dialogsim.charts.names import at_text, changes_from, distinct_names, in_wor
 from dialogsim.charts.points import best_first, central_comparison, main_metrics, swept_numbers
 from dialogsim.charts.traffic import Paths
 from dialogsim.configs.axes import is_strategy
-from dialogsim.engines.choice import choose_engine
+from dialogsim.engines.batch import Batch
 from dialogsim.pages.blocks import Block, Section, Table, Tiles, Told, group_tables, point_table
 from dialogsim.point import Point
 from dialogsim.results.formats import cell, label
@@ -162,10 +162,10 @@ def of_resemblance(found: Resemblance) -> Section:
 
 
 def of_calls(point: Point, result: Result) -> Section:
-    engine = choose_engine("mesa", CALLS_TO_CHOOSE_FROM).for_point(point)
+    batch = Batch.of(point)
 
     def call(index: int) -> Transcript:
-        return transcribe(point, index, engine.turns(index))
+        return transcribe(point, index, batch.turns(index))
 
     usual, told = result.percentiles["turns"][50], []
     candidates = min(CALLS_TO_CHOOSE_FROM, result.dialogues, int(TURNS_TO_READ // (usual + 1)) + 1)

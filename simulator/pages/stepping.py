@@ -9,7 +9,7 @@ from dialogsim.agents.goals import Urge
 from dialogsim.agents.managers.manager import Manager
 from dialogsim.dialogue import Dialogue
 from dialogsim.domains.acts import NONE
-from dialogsim.engines.choice import choose_engine
+from dialogsim.engines.batch import Batch
 from dialogsim.pages.blocks import Table
 from dialogsim.point import Point
 from dialogsim.results.transcript import NamedGoal, Namer, Transcript, transcribe
@@ -28,11 +28,11 @@ class Moment:
 
 
 def step_through(point: Point, index: int) -> tuple[Transcript, list[Moment]]:
-    moments = []
+    moments, namer = [], Namer(point.domain)
 
     def watched() -> Iterator[Dialogue]:
-        for dialogue in choose_engine("mesa", 1, [point]).for_point(point).turns(index):
-            moments.append(_moment(dialogue, Namer(point.domain)))
+        for dialogue in Batch.of(point).turns(index):
+            moments.append(_moment(dialogue, namer))
             yield dialogue
 
     return transcribe(point, index, watched()), moments
