@@ -28,6 +28,7 @@ from dialogsim.dialogue import Dialogue
 from dialogsim.domains.chances import shares_of
 from dialogsim.domains.derived import SYNTAX_NAMES
 from dialogsim.domains.domain import Domain
+from dialogsim.domains.garbage import without_gc
 from dialogsim.domains.hypotheses import Hypotheses
 from dialogsim.domains.mistakes import Mistakes, shorten
 from dialogsim.measures import Metric, is_timed, metrics_of
@@ -74,7 +75,8 @@ class Point:
 
     @functools.cached_property
     def state_names(self) -> list[str]:
-        return self.new_record().dialogue.state_names
+        with without_gc():
+            return self.new_record().dialogue.state_names
 
     def check(self) -> None:
         """Building everything once is what checks the names in it."""

@@ -3,7 +3,6 @@
 from __future__ import annotations
 
 import functools
-from collections.abc import Sequence
 from typing import NamedTuple
 
 from dialogsim.agents.channels.substitution import Substitute, Substitution, SubstitutionPoint
@@ -19,6 +18,7 @@ from dialogsim.domains.mistakes import Mistakes, spelling
 from dialogsim.domains.networks import Syntax
 
 Row = dict[Intention, float]
+Group = tuple[Intention, ...]
 
 
 class EvenRates(NamedTuple):
@@ -33,8 +33,7 @@ class SubstitutionBuilder:
     def __init__(self, stage: Stage, dice: Dice) -> None:
         self.stage, self.dice, self.domain = stage, dice, stage.domain
         self.slots = list(self.domain.slots.values())
-        self.groups: dict[Syntax, dict[Intention, list[Intention]]] = {}
-        self.even_point = functools.cache(self.point)  # most syntaxes share most groups
+        self.even: dict[object, SubstitutionPoint] = {}  # most syntaxes share most groups
         tasks = len(self.domain.tasks)
         subjects = {Kind.INFORM: len(self.slots), Kind.TASK: tasks, Kind.ALSO: tasks}
         subjects[Kind.REQUEST] = len(self.domain.catalogue.columns)
@@ -52,7 +51,9 @@ class SubstitutionBuilder:
             here = mistakes.at(text)
             at_most_one(list(chances.values()), here)
             if meant := self.domain.intentions.read(text, [*MISHEARD_KINDS, Kind.NOTHING], here):
-                groups = (self.groups_in(state.syntax).get(meant, []) for state in states)
+                groups = (
+                    intention_groups(state.syntax, self.domain).get(meant, ()) for state in states
+                )
                 group = dict.fromkeys(other for group in groups for other in group)
                 if group:
                     rows[meant] = self.read_row(meant, chances, list(group), here)
@@ -106,20 +107,18 @@ class SubstitutionBuilder:
         self, syntax: Syntax, rates: EvenRates, written: dict[Intention, Row]
     ) -> list[SubstitutionPoint]:
         table = [SubstitutionPoint([], Odds.of([]))] * self.first_of_kind[-1]
-        for meant, group in self.groups_in(syntax).items():
+        for meant, group in intention_groups(syntax, self.domain).items():
             position = self.first_of_kind[meant.kind] + max(meant.subject, 0)
             if meant in written:
                 table[position] = self.point(meant, group, rates, written[meant])
-            else:
-                table[position] = self.even_point(meant, tuple(group), rates)
+                continue
+            if (key := (meant, group, rates)) not in self.even:
+                self.even[key] = self.point(meant, group, rates)
+            table[position] = self.even[key]
         return table
 
     def point(
-        self,
-        meant: Intention,
-        group: Sequence[Intention],
-        rates: EvenRates,
-        written: Row | None = None,
+        self, meant: Intention, group: Group, rates: EvenRates, written: Row | None = None
     ) -> SubstitutionPoint:
         has_other_values = meant.kind == Kind.INFORM and self.slots[meant.subject].size > 1
         others = [other for other in group if other != meant or has_other_values]
@@ -132,11 +131,6 @@ class SubstitutionBuilder:
         scale = self.stage.slot_scales.get(meant.subject, 1) if meant.kind == Kind.INFORM else 1
         return SubstitutionPoint(substitutes, Odds.of([*row.values()]).scaled(scale))
 
-    def groups_in(self, syntax: Syntax) -> dict[Intention, list[Intention]]:
-        if syntax not in self.groups:
-            self.groups[syntax] = intention_groups(syntax, self.domain)
-        return self.groups[syntax]
-
     def same_values(self, meant: Intention, heard: Intention) -> bool:
         return (
             meant.kind == heard.kind == Kind.INFORM
@@ -144,12 +138,17 @@ class SubstitutionBuilder:
         )
 
 
-def intention_groups(syntax: Syntax, domain: Domain) -> dict[Intention, list[Intention]]:
+def intention_groups(syntax: Syntax, domain: Domain) -> dict[Intention, Group]:
     """A group is the options of one choice point, or the commands, unless it is written.
 
     That of `nothing` is what can be inserted.
     """
-    written = {member: group for group in domain.groups for member in group}
+    return _groups(syntax, tuple(map(tuple, domain.groups)))
+
+
+@functools.lru_cache(maxsize=1024)
+def _groups(syntax: Syntax, groups: tuple[Group, ...]) -> dict[Intention, Group]:
+    written = {member: group for group in groups for member in group}
     commands = [Intention(kind) for kind in COMMANDS if kind in MISHEARD_KINDS]
     derived = {command: dict.fromkeys(commands) for command in commands}
     for point in syntax.every_point():
@@ -157,7 +156,7 @@ def intention_groups(syntax: Syntax, domain: Domain) -> dict[Intention, list[Int
         for intention in options:
             derived.setdefault(intention, {}).update(options)
     insertable = [each for each in derived if each in syntax.intentions and each.kind != Kind.ALSO]
-    return {NOTHING: insertable} | {
-        meant: [other for other in written.get(meant, group) if other in derived]
+    return {NOTHING: tuple(insertable)} | {
+        meant: tuple(other for other in written.get(meant, group) if other in derived)
         for meant, group in derived.items()
     }

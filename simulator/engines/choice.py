@@ -54,27 +54,27 @@ def choose_engine(wanted: EngineName, dialogues: int, points: Sequence[Point] = 
             raise _NotCachedError
         log.warning(COMPILING)
 
-    def maker(point: Point | None) -> Callable[[Point], Engine]:
-        as_python = point is not None and needs_python(point)
-        worthwhile = wanted == "compiled" or (wanted == "auto" and dialogues > NOT_WORTH_LOADING)
-        if worthwhile and not as_python:
+    @functools.cache
+    def fastest(has_seat: bool) -> Callable[[Point], Engine]:
+        if wanted == "compiled" or (wanted == "auto" and dialogues > NOT_WORTH_LOADING):
             with contextlib.suppress(_NotCachedError):
-                return _compiled(point, before_compiling)
+                return _compiled(has_seat, before_compiling)
         return MesaEngine
 
-    makers = list(map(maker, points)) or [maker(None)]
+    def maker(point: Point) -> Callable[[Point], Engine]:
+        return MesaEngine if needs_python(point) else fastest(bool(point.settings.manager.python))
+
+    makers = list(map(maker, points)) or [fastest(False)]
     name: EngineName = "mesa" if MesaEngine in makers else "compiled"
     return ChosenEngine(name, lambda point: maker(point)(point))
 
 
-def _compiled(
-    point: Point | None, before_compiling: Callable[[], None]
-) -> Callable[[Point], Engine]:
+def _compiled(has_seat: bool, before_compiling: Callable[[], None]) -> Callable[[Point], Engine]:
     from dialogsim.engines.compiled_engine import CompiledEngine
     from dialogsim.engines.lowering.entry import compiled_play
     from dialogsim.engines.seat_engine import SeatEngine
     from dialogsim.engines.switchboard import Switchboard
 
-    if point and point.settings.manager.python:
+    if has_seat:
         return functools.partial(SeatEngine, compiled_play(Switchboard, before_compiling))
     return functools.partial(CompiledEngine, compiled_play(Batch, before_compiling))

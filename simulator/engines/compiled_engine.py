@@ -8,6 +8,7 @@ from numpy.typing import NDArray
 
 from dialogsim.agents.prompt import Ending
 from dialogsim.dialogue import Dialogue
+from dialogsim.domains.garbage import without_gc
 from dialogsim.engines.batch import Batch
 from dialogsim.engines.engine import NO_CALLERS, Numbers
 from dialogsim.engines.lowering.entry import Play
@@ -18,10 +19,14 @@ from dialogsim.results.totals import Totals
 
 
 class CompiledEngine:
+    @without_gc()
     def __init__(self, compiled: Play, point: Point) -> None:
-        self.compiled = compiled
-        self.batch = Batch.of(point)
-        self.image = Image(self.batch)
+        self.compiled, self.point = compiled, point
+        self.batch = batch = Batch.of(point)
+        self.image = Image(batch)
+        # A large point has 30,000 objects, and dozens of engines may be alive.
+        del batch.dialogue, batch.record
+        self.image.forget_all_but(batch, batch.tape, *Totals.lists_of(batch.tally))
 
     def play(
         self, calls: range, traced: Sequence[int] = (), callers: Numbers = NO_CALLERS
@@ -36,22 +41,20 @@ class CompiledEngine:
         """A tape's numbers and reals. The calls are played twice, first to learn their room."""
         sizes = np.zeros(2, np.int64)
         for _ in range(2):
-            memory, numbers, reals = (
-                Memory(self.image),
-                np.empty(sizes[0], np.int64),
-                np.empty(sizes[1]),
-            )
+            memory = Memory(self.image)
+            numbers, reals = np.empty(sizes[0], np.int64), np.empty(sizes[1])
             sizes[:] = 0
             memory.attach(self.batch.tape, sizes=sizes, numbers=numbers, reals=reals)
             self.compiled(memory.root, calls.start, calls.stop, False)
         return numbers, reals
 
     @functools.cached_property
-    def mirror(self) -> Mirror:
-        return Mirror(self.image)
+    def mirrored(self) -> tuple[Mirror, Dialogue]:
+        batch = Batch.of(self.point)
+        return Mirror(Image(batch)), batch.dialogue
 
     def turns(self, index: int) -> Iterator[Dialogue]:
-        mirror, dialogue = self.mirror, self.batch.dialogue
+        mirror, dialogue = self.mirrored
         mirror.reset()
         while True:
             self.compiled(mirror.root, index, index + 1, True)

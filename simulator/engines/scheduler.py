@@ -137,7 +137,8 @@ class Scheduler:
     def take(self, outcome: Outcome, seconds: float) -> Outcome:
         calls = outcome.dialogues * len(outcome.totals)
         # Short enough for Ctrl-C and the progress bar, long enough to hide the cost of a job.
-        wanted = 0.1 if self.local else 0.5
+        # That cost is paid at each of its points.
+        wanted = min((0.1 if self.local else 0.5) * len(outcome.totals), 1.0)
         self.job_size = min(int(calls * wanted / max(seconds, 1e-6)), MOST_CALLS)
         self.bot_failures += sum(len(log.failures) for log in outcome.logs if log)
         self.progress(calls)

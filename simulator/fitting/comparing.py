@@ -11,11 +11,12 @@ from pathlib import Path
 from typing import Any
 
 from dialogsim.configs.sources import Source
+from dialogsim.domains.garbage import without_gc
 from dialogsim.fitting.corpus import Corpus
 from dialogsim.fitting.fitted import BIGRAM
 from dialogsim.fitting.likelihood import Likelihood, likelihood_of
 from dialogsim.fitting.statistics import STATISTICS, Pair, Statistic, Statistics
-from dialogsim.logs.reading import Logs, calls_in, without_gc
+from dialogsim.logs.reading import Logs, calls_in
 from dialogsim.logs.reports import Report, Reported, number
 from dialogsim.logs.simulated import simulated_calls
 from dialogsim.point import Point

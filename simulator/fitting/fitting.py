@@ -13,6 +13,7 @@ import numpy as np
 from dialogsim.configs.sources import Source
 from dialogsim.domains.acts import Kind
 from dialogsim.domains.databases import read_database
+from dialogsim.domains.garbage import without_gc
 from dialogsim.domains.intentions import Intention
 from dialogsim.domains.mistakes import InputError
 from dialogsim.domains.writing import check_free
@@ -31,7 +32,7 @@ from dialogsim.fitting.priors import fit_priors, with_priors
 from dialogsim.fitting.scales import Scale, scale_between
 from dialogsim.fitting.statistics import Statistics
 from dialogsim.logs.calls import Call
-from dialogsim.logs.reading import Logs, calls_in, without_gc
+from dialogsim.logs.reading import Logs, calls_in
 from dialogsim.logs.simulated import simulated_calls
 from dialogsim.results.transcript import NamedAct
 from dialogsim.study import load

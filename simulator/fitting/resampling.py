@@ -14,6 +14,7 @@ from dialogsim.analysis.comparisons import Comparison, conditions_of
 from dialogsim.analysis.sweeping import sweep
 from dialogsim.configs.axes import Choice
 from dialogsim.configs.sources import Source
+from dialogsim.domains.garbage import without_gc
 from dialogsim.domains.mistakes import InputError
 from dialogsim.engines.scheduler import Resources
 from dialogsim.fitting.callers import Callers
@@ -21,7 +22,7 @@ from dialogsim.fitting.corpus import Corpus, labelled
 from dialogsim.fitting.counting import Ledger
 from dialogsim.fitting.habits import Numbers
 from dialogsim.fitting.priors import fit_priors, with_priors
-from dialogsim.logs.reading import Logs, calls_in, without_gc
+from dialogsim.logs.reading import Logs, calls_in
 from dialogsim.logs.reports import Report, Reported
 from dialogsim.results.estimates import Estimate
 from dialogsim.results.formats import cell, label, settings_text

@@ -29,7 +29,7 @@ AT_ONCE = 50_000  # turns, at most
 
 class Playback:
     def __init__(self, point: Point, engine: CompiledEngine) -> None:
-        self.settings, self.engine, self.dialogue = point.settings, engine, engine.batch.dialogue
+        self.settings, self.engine, self.dialogue = point.settings, engine, point.new_dialogue()
         self.namer, self.slots = Namer(point.domain), list(point.domain.slots)
         self.tasks = dict(enumerate(point.domain.tasks.values())) | {NONE: NO_TASK}
         self.users, self.scenarios = self.settings.user_names, self.settings.scenario_names

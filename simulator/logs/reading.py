@@ -1,13 +1,12 @@
 """Logs in any of their forms."""
 
-import contextlib
 import dataclasses
-import gc
 import os
 from collections.abc import Callable, Iterable, Iterator
 from pathlib import Path
 from typing import IO
 
+from dialogsim.domains.garbage import without_gc
 from dialogsim.domains.mistakes import InputError, advice, shorten
 from dialogsim.logs.calls import Call
 from dialogsim.logs.lines import read_lines
@@ -104,15 +103,3 @@ def _identified(calls: list[Call], problems: Problems) -> list[Call]:
         if (first := known.setdefault(call.id, call)) is not call:
             problems.add(f"{call.place}: the call {shorten(call.id)} is also at {first.place}")
     return list(known.values())
-
-
-@contextlib.contextmanager
-def without_gc() -> Iterator[None]:
-    """For work that makes many objects and no cycles, which the collector would only slow."""
-    was_on = gc.isenabled()
-    gc.disable()
-    try:
-        yield
-    finally:
-        if was_on:
-            gc.enable()

@@ -37,6 +37,12 @@ class Totals:
             examples=[[index for index in indexes if index != NONE] for indexes in examples],
         )
 
+    @staticmethod
+    def lists_of(tally: Tally) -> list[list[int]]:
+        """Those that `of` reads."""
+        tables = (*tally.rows, *tally.turns, *tally.efficiencies)
+        return [*tables, tally.transitions.counts, tally.examples]
+
     def __add__(self, later: Totals) -> Totals:
         pairs = zip(self.examples, later.examples, strict=True)
         return Totals(

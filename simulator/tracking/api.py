@@ -8,11 +8,12 @@ from collections.abc import Callable, Sequence
 from pathlib import Path
 from typing import get_args
 
+from dialogsim.domains.garbage import without_gc
 from dialogsim.domains.mistakes import InputError, advice, shorten
 from dialogsim.domains.writing import check_free, write_files
 from dialogsim.logs.calls import Call
 from dialogsim.logs.meaning import has_goals
-from dialogsim.logs.reading import Logs, calls_in, without_gc
+from dialogsim.logs.reading import Logs, calls_in
 from dialogsim.logs.release import split_name
 from dialogsim.tracking import diagnosis, generative, rules, verification
 from dialogsim.tracking.accuracy import accuracies

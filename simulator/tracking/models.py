@@ -13,12 +13,13 @@ from typing import Any, TypeVar
 import pydantic_core
 from pydantic import ValidationError
 
+from dialogsim.domains.garbage import without_gc
 from dialogsim.domains.mistakes import InputError
 from dialogsim.domains.settings import FORMAT
 from dialogsim.domains.writing import write_files
 from dialogsim.logs.calls import Call
 from dialogsim.logs.problems import at, check_format, explained
-from dialogsim.logs.reading import Logs, calls_in, without_gc
+from dialogsim.logs.reading import Logs, calls_in
 from dialogsim.logs.sources import on_disk
 from dialogsim.tracking.confidence import Confidence
 from dialogsim.tracking.generative import Generative, Habits, count_habits

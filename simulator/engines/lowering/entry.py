@@ -9,6 +9,7 @@ from typing import Any
 import numba
 from numba.core import event
 
+from dialogsim.domains.garbage import without_gc
 from dialogsim.engines.digest import digest_of_sources
 from dialogsim.engines.lowering.members import method_at
 
@@ -30,7 +31,7 @@ def compiled_play(cls: type, before_compiling: Callable[[], None]) -> Play:
             pass
 
     play = _dispatcher(cls)
-    with event.install_listener("numba:compile", Listener()):
+    with event.install_listener("numba:compile", Listener()), without_gc():
         try:
             play.compile(_SIGNATURE)
         except OSError:

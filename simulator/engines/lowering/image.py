@@ -76,6 +76,11 @@ class Image:
         self.addresses = np.array(self._addresses)
         del self._words, self._addresses
 
+    def forget_all_but(self, *things: Any) -> None:
+        """Let go of Python's objects. Only these parts and lists can then be found in a memory."""
+        self.positions = {id(thing): self.positions[id(thing)] for thing in things}
+        self.objects = {at: self.objects[at] for at in self.positions.values()}
+
     def _add(self, part: Any) -> int:
         words, positions, gaps = self._words, self.positions, self._gaps
         position = positions.get(id(part)) or self._append(part, None)
@@ -96,7 +101,8 @@ class Image:
             pack, numbers, references = _mould_of(thing.__class__)
             words.frombytes(pack(*numbers(thing)))
             for name, offset, inner in references:
-                self._gaps.append((start + offset, getattr(thing, name), inner))
+                if target := getattr(thing, name):  # an empty list needs no address
+                    self._gaps.append((start + offset, target, inner))
         elif not thing:
             words.append(0)  # or it would share its position with the next
         elif is_flat(item):
