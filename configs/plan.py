@@ -28,11 +28,6 @@ class Plan:
     mistakes: Mistakes
 
     @property
-    def origin(self) -> str:
-        """The study's file, as messages name it."""
-        return self.mistakes.origin
-
-    @property
     def beside_curve(self) -> list[str]:
         """The swept parameters that the curve does not set."""
         traced = {spelling(path) for choice in self.curve for path in choice.changes}
@@ -77,10 +72,7 @@ def read_plan(document: Document, pinned: frozenset[str], mistakes: Mistakes) ->
     for path in search:
         if _section(path) != "manager":
             mistakes.at("search", path).add("a search chooses among the manager's settings only")
-    for section, axes in (("sweep", swept), ("search", search)):
-        # An axis that is itself an override is the later word.
-        is_own = all(_section(path) != section for path in pinned)
-        _check_hidden(axes, sorted(pinned) if is_own else [], mistakes.at(section))
+    check_hidden(swept, pinned, "sweep", mistakes)
     elsewhere = pinned | {spelling(path) for path in (*swept, *search)}
     for variant in variants.get(VARIANT, []):
         here = mistakes.at("variants", variant.parameters[VARIANT])
@@ -95,12 +87,16 @@ def read_plan(document: Document, pinned: frozenset[str], mistakes: Mistakes) ->
     return Plan(base, variants | swept, curve, search, pinned, mistakes)
 
 
-def _check_hidden(paths: Iterable[str], earlier: list[str], mistakes: Mistakes) -> None:
+def check_hidden(
+    paths: Iterable[str], pinned: frozenset[str], section: str, mistakes: Mistakes
+) -> None:
     """An axis replaces all that is under its path, even what an override or an earlier axis set."""
+    # An axis that is itself an override is the later word.
+    earlier = [] if section in map(_section, pinned) else sorted(pinned)
     for path in paths:
         for other in earlier:
             if f"{other}.".startswith(f"{spelling(path)}."):
-                mistakes.at(path).add(f"would undo {other}, which is set too; keep one of the two")
+                mistakes.at(section, path).add(f"would undo {other}, which is set too; keep one")
         earlier.append(spelling(path))
 
 

@@ -88,3 +88,14 @@ class Condition:
         """What the condition asks this fact about."""
         asked = [step for step in self.steps if step.operation == Operation.FACT]
         return [step.right for step in asked if step.left == fact]
+
+    def bounds(self) -> list[tuple[int, float]]:
+        """Each subject that is compared with a plain number, and that number."""
+        made = {step.cell: step for step in self.steps}
+        return [
+            (made[one].right, self.cells[other])
+            for step in self.steps
+            if step.operation in (Operation.EQUAL, Operation.LESS, Operation.AT_MOST)
+            for one, other in ((step.left, step.right), (step.right, step.left))
+            if one in made and made[one].operation == Operation.FACT and other not in made
+        ]

@@ -16,7 +16,7 @@ from dialogsim.domains.spreadsheets import lines_in, read_sheet
 _Entry = tuple[int, Iterable[tuple[str, Any]]]  # its line, and its cells by column
 
 _BETWEEN_ENTRIES = re.compile(r"[\s,]*")
-_TOTAL = re.compile(r"((grand )?totals?|sum):? [\d\s.,%-]+", re.IGNORECASE)
+_TOTAL = re.compile(r"((grand )?totals?|sum):?\t[\d\s.,%-]+", re.IGNORECASE)
 
 log = logging.getLogger("dialogsim")
 
@@ -76,7 +76,7 @@ def _sheet_entries(path: Path) -> Iterator[_Entry]:
     if sheet := read_sheet(lines_in(path), str(path)):
         sheet.check_header()
         rows = list(sheet.rows)
-        if rows and _TOTAL.fullmatch(" ".join(filter(None, rows[-1].cells))):
+        if rows and _TOTAL.fullmatch("\t".join(filter(None, rows[-1].cells))):
             raise InputError(
                 f"{path}:{rows[-1].line}: looks like a total, not an entry; remove it or move it up"
             )

@@ -50,6 +50,8 @@ def _unknown(key: str, allowed: list[str], homes: Mapping[str, str]) -> str:
         hint = "if it is the end of a number, write 0.5 or 1000, without a comma"
     elif ":" in key:
         hint = "put a space after the colon"
+    elif spelling(key) == "callers" and "users" in allowed:
+        hint = "types of caller are listed under `users`"
     elif (home := homes.get(spelling(key))) is not None:
         hint = f"it belongs {'under ' + home if home else 'at the top level'}, or else {hint}"
     return f"unknown key; {hint}"

@@ -16,6 +16,8 @@ from dialogsim.domains.rasa_wording import RasaWording
 from dialogsim.domains.settings import FORMAT
 from dialogsim.domains.sgd import UNLISTED_VALUES
 
+FEW_VALUES = 4
+
 _TRUTHS = {"true", "false", "yes", "no"}
 _EMAIL = re.compile(r"[\w.+-]+@[\w.-]*\w")
 _CONFIRMING = re.compile("confirm|continue|proceed", re.IGNORECASE)
@@ -88,6 +90,11 @@ def _slot(project: Project, name: str, mappings: list[SlotMapping]) -> dict[str,
         return {"values": ["yes", "no"]}
     declared = _distinct(project.slots.get(name, RasaSlot()).values)
     if values := declared or _distinct(_values_seen(project, name, mappings)):
+        if not declared and len(values) < FEW_VALUES:
+            project.left_out.append(
+                f"{name}: the examples show only {', '.join(values)}; "
+                "if callers can say more, list them under its `values`"
+            )
         return {"values": values}
     project.left_out.append(
         f"{name}: no example shows a value, so callers give numbers from 1 to "

@@ -22,8 +22,9 @@ _INTENTS = {
     "operator": re.compile(r"(human_handoff|(ask|request|talk_to)_(human|agent))$"),
     "out_of_scope": re.compile(r"out_of_scope"),
 }
+_CANCELLED = re.compile(r"utter_\w*cancell?ed$")
 _RESPONSES = {
-    "ask_task": re.compile(r"utter_greet$|utter_\w*cancell?ed$"),
+    "ask_task": re.compile(r"utter_greet$"),
     "anything_else": re.compile(r"utter_(ask_)?(anything|what)_?else$"),
     "no_match": re.compile(r"utter_(default|fallback|(ask_|please_)?rephrase|out_of_scope)$"),
     "explain": re.compile(r"utter_help$"),
@@ -55,6 +56,12 @@ class RasaWording:
         for act, name in _RESPONSES.items():
             self.add_responses(act, filter(name.match, self.project.responses))
         self.add_responses("no_match", self.plot.answers["nlu_fallback"])
+        # After a cancelled form, the bot waits for a task. The first sentence is the greeting.
+        cancelled = [name for form in self.project.forms for name in self.plot.cancels[form]]
+        cancelled += filter(_CANCELLED.match, self.project.responses)
+        if any(map(self.texts, cancelled)):
+            self.prompts.setdefault("ask_task", ["How can I help?"])
+        self.add_responses("ask_task", cancelled)
 
     def add_task(self, form: str, own: list[str], confirmations: list[str]) -> None:
         plot, left_out = self.plot, self.project.left_out
@@ -82,7 +89,6 @@ class RasaWording:
             for action in [name for name in names[::2] if name in self.project.actions][:1]:
                 left_out.append(f"{form}: {action} asks for {slot}, in words that are in code")
         self.add_responses(f"confirm_task({form})", plot.confirms[form])
-        self.add_responses("ask_task", plot.cancels[form])
         for actions in plot.submits[form]:
             self.add_result(form, own, actions)
         if f"done({form})" not in self.prompts:
@@ -98,7 +104,7 @@ class RasaWording:
         def slots_shown(name: str) -> int:
             return sum(f"{{{slot}}}" in " ".join(self.texts(name)) for slot in own)
 
-        general = _RESPONSES.values()
+        general = [*_RESPONSES.values(), _CANCELLED]
         names = [
             name
             for name in actions

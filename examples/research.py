@@ -22,6 +22,8 @@ def study_logs(training, held_out, figure="trackers.png"):
     scores = {name: dialogsim.score_tracker(each, held_out) for name, each in trackers.items()}
     for name, score in scores.items():
         print(f"{name:15} {score.joint.accuracy:.3f} ± {score.joint.margin:.3f}")
+    lead = dialogsim.compare_trackers(trackers["discriminative"], "focus", held_out)
+    print(f"discriminative minus focus: {lead.mean:+.3f} ± {lead.margin:.3f}")
     charts.tracker_chart(scores).savefig(figure, dpi=150)
     return resemblance, scores
 

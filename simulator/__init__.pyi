@@ -39,6 +39,7 @@ from .results.transcript import NamedAct as NamedAct, Transcript as Transcript
 from .study import Study as Study, load as load
 from .tracking.api import (
     apply_tracker as apply_tracker,
+    compare_trackers as compare_trackers,
     load_tracker as load_tracker,
     score_tracker as score_tracker,
     train_tracker as train_tracker,

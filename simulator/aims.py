@@ -22,6 +22,9 @@ class Figure(NamedTuple):
     name: str
     group: str | None = None
 
+    def __str__(self) -> str:
+        return f"{self.name}({self.group})" if self.group else self.name
+
 
 class Objective(NamedTuple):
     metric: str
@@ -63,6 +66,10 @@ def build_aims(settings: StudySettings, domain: Domain, mistakes: Mistakes) -> A
         vocabulary = _vocabulary(settings, domain, figures)
         for name, text in settings.goals.items():
             goals[name] = parse_condition(text, vocabulary, mistakes.at("goals", name))
+            for at, bound in goals[name].bounds():
+                if bound > 1 and (metric := metrics.get(figures[at].name)) and metric.is_rate:
+                    advice = f"{figures[at]} is a share, from 0 to 1; did you mean {bound:g}%?"
+                    mistakes.at("goals", name).add(advice)
     return Aims(goals, figures, objectives or [Objective("success", 1)])
 
 

@@ -67,7 +67,7 @@ def run(
     before = Baseline(baseline, loaded.points) if baseline else None
     if (records or transcripts) and not out:
         raise InputError("records and transcripts need a folder to go to; give --out")
-    with claim(out or None, files_of(records, transcripts), replace, loaded.plan.origin) as save:
+    with claim(out or None, files_of(records, transcripts), replace) as save:
         journal = Journal(Path(out), loaded, replace) if out else None
         finished = sweep(loaded, Resources(engine, workers, scheduler, progress), journal, before)
         if journal:

@@ -132,7 +132,7 @@ class _Loader:
         plan = read_plan(document, pinned.union(leaves(changes)), self.mistakes(document))
         grid = [self.point(plan.base, choice) for choice in plan.grid()]
         curve = [self.point(plan.base, choice) for choice in plan.along_curve()]
-        for axis in plan.search_axes(grid[0].domain.slots_in_use):
+        for axis in plan.search_axes(list(grid[0].domain.slots_in_use)[:1]):  # one stands for all
             for choice in axis:
                 self.point(grid[0].document, choice)
         whole = document | ({"domains": self.named} if self.named else {})

@@ -21,6 +21,8 @@ from dialogsim.study import Study
 
 FILE = "unfinished.jsonl"
 
+_TOKENS: dict[int, tuple[Any, str]] = {}  # by identity; the object is held so that none takes it
+
 
 class Journal:
     """A line of JSON for each finished group of points. Only the same study and code may resume."""
@@ -63,8 +65,8 @@ class Journal:
 
 
 def _source_of(factory: Any) -> str:
-    """What has no file, as in a notebook, or is no class, never counts as the same again."""
+    """What has no file, as in a notebook, or is no class, is the same only as that very object."""
     file = getattr(inspect.getmodule(factory), "__file__", None)
     if isinstance(factory, type | FunctionType) and file and Path(file).is_file():
         return Path(file).read_bytes().hex()
-    return uuid.uuid4().hex
+    return _TOKENS.setdefault(id(factory), (factory, uuid.uuid4().hex))[1]

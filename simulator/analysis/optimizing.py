@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import dataclasses
 import itertools
 import json
 import math
@@ -13,16 +14,17 @@ from typing import Any, get_args
 from dialogsim.analysis.race import Entrant, Race, front
 from dialogsim.configs.axes import Axis, Choice, is_strategy, joined, read_axes
 from dialogsim.configs.managers import Confirmation, Initiative, Verify
+from dialogsim.configs.plan import check_hidden
 from dialogsim.domains.mistakes import InputError
 from dialogsim.engines.scheduler import Resources
 from dialogsim.point import Point
 from dialogsim.results.display import Displayed
 from dialogsim.results.files import stamped, to_json, to_study_file
-from dialogsim.results.folders import STUDY, Folder, claim
+from dialogsim.results.folders import OPTIMUM, STUDY, Folder, claim
 from dialogsim.results.metrics import Result
 from dialogsim.study import Study, vary
 
-FILES = ("optimum.json", STUDY)
+FILES = (OPTIMUM, STUDY)
 
 MOST_LISTED = 600  # a larger space is sampled, and then searched around its leaders
 SAMPLED = 300
@@ -76,7 +78,7 @@ class Optimum(Displayed):
 
     def files(self) -> dict[str, str]:
         best = {STUDY: to_study_file(self.study)} if self.passed else {}
-        return {FILES[0]: self.to_json() + "\n"} | best
+        return {OPTIMUM: self.to_json() + "\n"} | best
 
 
 def optimize(study: Study, resources: Resources) -> Optimum:
@@ -128,6 +130,9 @@ def _space(study: Study) -> list[Axis]:
             raise InputError(
                 f"{study.name}: sweeps {path}, which is no strategy; pick one value with --set"
             )
+    mistakes = dataclasses.replace(plan.mistakes, found={})
+    check_hidden(plan.search, plan.pinned, "search", mistakes)
+    mistakes.raise_any()
     chosen = [*plan.swept.values(), *plan.search_axes(point.domain.slots_in_use)]
     if plan.search or any(map(is_strategy, plan.swept)):
         return chosen

@@ -20,7 +20,7 @@ from dialogsim.plugins.bots.log import BotLog, BotReport, TapedPoint
 from dialogsim.point import Point
 from dialogsim.results.display import Displayed
 from dialogsim.results.files import stamped, to_csv, to_json, to_parquet, to_study_file
-from dialogsim.results.folders import STUDY, Folder, claim
+from dialogsim.results.folders import RECORDS, RESULTS, STUDY, TRANSCRIPTS, Folder, claim
 from dialogsim.results.metrics import Group, Result
 from dialogsim.results.transcript import Transcript
 from dialogsim.study import Study
@@ -28,16 +28,13 @@ from dialogsim.study import Study
 if TYPE_CHECKING:
     import pandas
 
-FILES = ("results.json", "results.csv", "results.parquet")
-RECORDS, TRANSCRIPTS = "records.parquet", "transcripts.jsonl"
-
 Which = Literal["all", "failed"]
 
 
 def files_of(records: bool, transcripts: Which | None) -> list[str]:
     if transcripts not in (None, *get_args(Which)):
         raise InputError(f"transcripts: expected all or failed, not {transcripts!r}")
-    return [*FILES, *[RECORDS] * records, *[TRANSCRIPTS] * bool(transcripts), STUDY]
+    return [*RESULTS, *[RECORDS] * records, *[TRANSCRIPTS] * bool(transcripts), STUDY]
 
 
 @dataclass(frozen=True, repr=False)
@@ -107,7 +104,7 @@ class Run(Displayed):
         transcripts: Which | None = None,
     ) -> list[Path]:
         """Write the results, and the whole study as one file that gives them again."""
-        with claim(folder, files_of(records, transcripts), replace, self.study.plan.origin) as save:
+        with claim(folder, files_of(records, transcripts), replace) as save:
             return save(self.files(records, transcripts))
 
     def files(self, records: bool, transcripts: Which | None) -> dict[str, Content]:

@@ -13,7 +13,7 @@ from dialogsim.checking.graph import Edge, Graph, Node, OutOfBudgetError, Way
 from dialogsim.checking.rule import Broken, Rule
 from dialogsim.checking.steering import NotSearchableError, Script
 
-_PATHS_FOR_EACH_TURN = 10  # of the budget: following an edge costs far less than making it
+_STEPS_FOR_EACH_TURN = 30  # of the budget: following an edge costs far less than making it
 
 
 @dataclass(frozen=True)
@@ -66,6 +66,7 @@ class _Search:
         self.numbers = itertools.count()
         self.fewest_turns: dict[Hashable, int] = {}
         self.memories: dict[tuple[Hashable, int], list[Hashable] | None] = {}
+        self.steps = 0
         self.errors = -1  # no call with so many breaks it
         self.script: Script | None = None
         self.obstacle: str | None = None
@@ -94,9 +95,8 @@ class _Search:
                 return path
             if path.next_errors or self.is_new(path):
                 self.extend(path, path.node)
-                self.graph.require_time()
-            if len(self.fewest_turns) > _PATHS_FOR_EACH_TURN * self.graph.budget:
-                raise OutOfBudgetError("the calls are too many for the search's budget")
+            if self.steps > _STEPS_FOR_EACH_TURN * self.graph.budget:
+                raise OutOfBudgetError("the calls are too many for the search's --budget")
         return None
 
     def is_new(self, path: _Path) -> bool:
@@ -116,6 +116,7 @@ class _Search:
         following = graph.edges(node, Way(False, is_last), path.next_errors)
         if self.rule.tries_cancelling and turns and not path.next_errors:
             following = following + graph.edges(node, Way(True, is_last), 0)
+        self.steps += len(following)
         for edge in following:
             surprise, edges = path.surprise + edge.surprise, (path.edges, edge)
             memories = self.next_memories(path.memory, edge.sight)

@@ -17,7 +17,7 @@ from dialogsim.agents.prompt import Ending
 from dialogsim.checking.enumerating import Enumerating, Waiting, new_waiting
 from dialogsim.checking.exchanges import Exchange
 from dialogsim.checking.forgetting import Forgetting
-from dialogsim.checking.limits import OUT_OF_TIME, Clock, Limits
+from dialogsim.checking.limits import Limits
 from dialogsim.checking.states import Saved, States
 from dialogsim.checking.steering import (
     UNREPEATABLE,
@@ -29,7 +29,9 @@ from dialogsim.checking.steering import (
 from dialogsim.checking.watching import Trial
 from dialogsim.domains.acts import NONE
 
-_CELLS_FOR_EACH_TURN = 100  # of the budget; each takes about 80 bytes
+# A turn that handles more counts as several. That bounds time and memory without a clock, so that
+# a verdict is the same on every machine. A cell takes about 2 microseconds and 80 bytes.
+_CELLS_IN_A_TURN = 100
 _TRIED_TWICE = 200  # nodes, to notice code that keeps state outside its object
 
 
@@ -66,11 +68,11 @@ class Edge(NamedTuple):
 
 
 class Graph:
-    """It grows as it is searched, for up to `budget` turns and so many `seconds`."""
+    """It grows as it is searched, for up to `budget` turns."""
 
-    def __init__(self, trial: Trial, budget: int, seconds: float = math.inf) -> None:
+    def __init__(self, trial: Trial, budget: int) -> None:
         self.call, self.rules = call, rules = trial.call, trial.rules
-        self.budget, self.clock = budget, Clock(seconds)
+        self.budget = budget
         point, dialogue = call.point, call.dialogue
         history = functools.reduce(operator.or_, (rule.history for rule in rules))
         self.forgetting = Forgetting(call, history)
@@ -79,7 +81,7 @@ class Graph:
         self.states = States([dialogue, *rules])
         self.root = Node(self.states.save())
         self.nodes: dict[Hashable, Node] = {}
-        self.cells = 0  # that the nodes and sights hold
+        self.surcharge = 0.0  # in turns, for the large ones
         self.sights: list[Sight] = []
         self.numbers: dict[Sight, int] = {}
         self.global_chance = _global_chance()
@@ -106,23 +108,17 @@ class Graph:
         """The chance of each sight and next node."""
         chances: dict[tuple[int, Node | None], float] = {}
         for sight, saved in self.turns(node.saved, way, waiting, errors):
+            cells = self.states.work_of(saved or node.saved) + self.steering.depth
+            self.surcharge += max(cells / _CELLS_IN_A_TURN - 1, 0)
             self.require_budget()
             if (target := self.nodes.get(saved.key) if saved else None) is None and saved:
                 target = self.nodes[saved.key] = Node(saved._replace(key=None))
-                self.cells += len(saved.changed)
             chances[sight, target] = chances.get((sight, target), 0.0) + self.steering.likelihood
         return chances
 
     def require_budget(self) -> None:
-        if self.steering.runs > self.budget:
-            raise OutOfBudgetError(f"the search used up its budget of {self.budget:,} turns")
-        if self.cells > _CELLS_FOR_EACH_TURN * self.budget:
-            raise OutOfBudgetError("the search used up the memory that its budget allows")
-        self.require_time()
-
-    def require_time(self) -> None:
-        if self.clock.left() < 0:
-            raise OutOfBudgetError(OUT_OF_TIME)
+        if self.steering.runs + self.surcharge > self.budget:
+            raise OutOfBudgetError(f"the search used up its --budget of {self.budget:,} turns")
 
     def vouch(self) -> None:
         """Raise if what was searched may not have been all that can happen."""
@@ -146,7 +142,6 @@ class Graph:
         if (number := self.numbers.get(sight)) is None:
             number = self.numbers[sight] = len(self.sights)
             self.sights.append(sight)
-            self.cells += len(exchange.asked + exchange.said + exchange.heard + exchange.question)
         if dialogue.ending != Ending.NOT_YET:
             return number, None
         self.forgetting.forget()

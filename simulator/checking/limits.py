@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-import time
 from collections import defaultdict
 
 from dialogsim.agents.demand import Demand
@@ -14,27 +13,6 @@ from dialogsim.checking.values import Groups
 from dialogsim.claims import TurnFact
 from dialogsim.configs.plugins_checking import sockets_of
 from dialogsim.configs.properties import USUAL_BUDGET
-
-USUAL_SECONDS = 20  # for the usual budget of turns, and again for the usual samples
-_PATIENCE = 6  # times as long by the clock on the wall, for bots and code that waits
-OUT_OF_TIME = "the search used up the time that its budget allows"
-
-
-def seconds_for(count: int, usual: int) -> float:
-    """Turns differ in cost a thousandfold, so counting them is not enough to bound a search."""
-    return USUAL_SECONDS * max(count / usual, 1)
-
-
-class Clock:
-    """It runs on the processor's time, so that a busy machine covers as much as an idle one."""
-
-    def __init__(self, seconds: float) -> None:
-        self.end = time.process_time() + seconds
-        self.end_of_waiting = time.monotonic() + seconds * _PATIENCE
-
-    def left(self) -> float:
-        waiting = (self.end_of_waiting - time.monotonic()) / _PATIENCE
-        return min(self.end - time.process_time(), waiting)
 
 
 class Limits:

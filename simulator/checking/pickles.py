@@ -30,7 +30,7 @@ class Pickled:
         self.shared: list[Any] = []  # what copies have in common with the original
         self.numbers: dict[Hashable, int] = {}
         self.states: dict[bytes, bytes] = {}
-        self.size = 0
+        self.size = self.latest_size = 0
 
     def read(self) -> bytes:
         buffer = io.BytesIO()
@@ -40,6 +40,7 @@ class Pickled:
             raise NotSearchableError(_UNCOPIED.format(error)) from error
         if (pickled := buffer.getvalue()) not in self.states:
             self.size += len(pickled)
+        self.latest_size = len(pickled)
         if self.size > MOST_BYTES or len(pickled) > MOST_BYTES // 1_000:
             raise NotSearchableError("your code's state is too large to copy")
         return self.states.setdefault(pickled, pickled)

@@ -12,7 +12,6 @@ from dialogsim.checking import saving
 from dialogsim.checking.exhaustive import Proof, search_all
 from dialogsim.checking.findings import Counterexample, Findings
 from dialogsim.checking.graph import Graph
-from dialogsim.checking.limits import OUT_OF_TIME, Clock, seconds_for
 from dialogsim.checking.sampling import Sample, Sampling
 from dialogsim.checking.steering import Following, NotSearchableError
 from dialogsim.checking.watching import Trial, allowing, claims_of
@@ -30,8 +29,6 @@ from dialogsim.study import Study, load
 
 SearchName = Literal["auto", "sample"]
 
-_GRAPHS_IN_FULL = 3  # more have to share the time for so many
-
 
 def check(
     study: Source | Study,
@@ -48,8 +45,8 @@ def check(
     """Look for calls that break a study's properties, or `only` some of them.
 
     `errors` replaces the number that each must survive. The exhaustive search stops after `budget`
-    simulated turns, and what it does not cover gets `samples` random calls; slow turns stop either
-    sooner. With `out`, each counterexample is saved there as a file that `recheck` replays.
+    simulated turns, and what it does not cover gets `samples` random calls. With `out`, each
+    counterexample is saved there as a file that `recheck` replays.
     """
     mistakes = Mistakes(None, "check")
     mistakes.look_up(str(search), dict.fromkeys(get_args(SearchName)), "search")
@@ -109,25 +106,20 @@ def _search(trial: Trial, budget: int) -> dict[str, Proof]:
         names_values = claim.condition and claim.condition.subjects(TurnFact.VALUE)
         alike[rule.history, claim.kind == "python", rule if names_values else None].append(claim)
     proofs: dict[str, Proof] = {}
-    seconds = seconds_for(budget, USUAL_BUDGET)
-    clock = Clock(_GRAPHS_IN_FULL * seconds)
-    for done, claims in enumerate(alike.values()):
-        share = min(clock.left() / (len(alike) - done), seconds)
-        proofs |= _search_graph(trial.call.point, claims, budget, share)
+    for claims in alike.values():
+        proofs |= _search_graph(trial.call.point, claims, budget)
     return proofs
 
 
-def _search_graph(point: Point, claims: list[Claim], budget: int, time: float) -> dict[str, Proof]:
+def _search_graph(point: Point, claims: list[Claim], budget: int) -> dict[str, Proof]:
     try:
-        if time < 0:
-            raise NotSearchableError(OUT_OF_TIME)
-        graph = Graph(Trial(point, claims), budget, time)
+        graph = Graph(Trial(point, claims), budget)
     except NotSearchableError as obstacle:
         return {claim.name: Proof(obstacle=str(obstacle)) for claim in claims}
     proofs = search_all(graph)
     if graph.limits.limits_tasks and any(claim.settings.errors for claim in claims):
         # With no errors, it can afford longer lists of tasks.
-        plain = _search_graph(point, [allowing(each, 0) for each in claims], budget, time / 2)
+        plain = _search_graph(point, [allowing(each, 0) for each in claims], budget)
         proofs |= {name: proof for name, proof in plain.items() if proof.script is not None}
     return proofs
 

@@ -8,10 +8,8 @@ from dataclasses import dataclass
 from dialogsim.agents.prompt import Ending
 from dialogsim.checking.drawing import Drawing, Length
 from dialogsim.checking.findings import Counterexample
-from dialogsim.checking.limits import Clock, seconds_for
 from dialogsim.checking.shrinking import Shrinking
 from dialogsim.checking.watching import Trial
-from dialogsim.configs.properties import USUAL_SAMPLES
 from dialogsim.plugins.threads import Threads
 
 
@@ -36,20 +34,16 @@ class Sampling:
         self.chance, self.length = random.Random(self.point.settings.seed), Length()
 
     def run(self) -> dict[str, Sample]:
-        at_once, seconds = len(self.trials), seconds_for(self.samples, USUAL_SAMPLES)
-        clock = Clock(seconds)
+        at_once = len(self.trials)
         with Threads(at_once) as pool:
             for first in range(0, self.samples, at_once):
                 drawings = [self.drawing() for _ in range(min(at_once, self.samples - first))]
                 outcomes = (pool.map if at_once > 1 else map)(self.play, self.trials, drawings)
                 for trial, drawing, found in zip(self.trials, drawings, outcomes, strict=False):
                     self.note(trial, drawing, found)
-                if clock.left() < 0:
-                    break
-        broken = {name: sample.broken for name, sample in self.by_name.items() if sample.broken}
-        for name in broken:
-            shrinking = Shrinking(self.trials[0], name, broken[name])
-            self.by_name[name].broken = shrinking.run(Clock(seconds / len(broken)))
+        for name, sample in self.by_name.items():
+            if sample.broken:
+                sample.broken = Shrinking(self.trials[0], name, sample.broken).run()
         return self.by_name
 
     def drawing(self) -> Drawing:

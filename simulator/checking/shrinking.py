@@ -7,12 +7,12 @@ import re
 from collections.abc import Iterator
 
 from dialogsim.checking.findings import Counterexample
-from dialogsim.checking.limits import Clock
 from dialogsim.checking.steering import NO_ERROR, Following, Script
 from dialogsim.checking.watching import Trial
 from dialogsim.domains.acts import NONE
 
 MOST_TRIES = 500
+MOST_TURNS = 20_000  # in all the tries
 
 
 class Shrinking:
@@ -21,13 +21,14 @@ class Shrinking:
     def __init__(self, trial: Trial, name: str, broken: Counterexample) -> None:
         self.trial, self.name, self.broken, self.script = trial, name, broken, broken.script
 
-    def run(self, clock: Clock) -> Counterexample:
+    def run(self) -> Counterexample:
+        turns = 0
         for script in itertools.islice(self.simpler_scripts(), MOST_TRIES):
-            if clock.left() < 0:
-                break
             again = self.trial.watch(Following(script), [self.name]).get(self.name)
             if again and again.size <= self.broken.size:
                 self.broken, self.script = again, script
+            if (turns := turns + len(self.trial.answered)) > MOST_TURNS:
+                break
         return self.broken
 
     def simpler_scripts(self) -> Iterator[Script]:

@@ -65,6 +65,7 @@ _STATELESS_FIELDS = {
     Seat: {"acts"},
 }
 _CELLS_AT_ONCE = 1_000  # more take much memory to compile
+_GLANCES_IN_A_CELL, _BYTES_IN_A_CELL = 30, 20  # that take as long as a changed cell
 
 
 class Saved(NamedTuple):
@@ -79,6 +80,7 @@ class States:
     def __init__(self, roots: Iterable[object]) -> None:
         self.readers: list[tuple[object, str]] = []  # an object, and what to put after its name
         self.writers: list[Callable[[Any], None]] = []
+        self.pickled: list[Pickled] = []
         for part in parts_of(roots, _holds_state):
             self.add_cells(part)
         self.usual: list[Any] = [object()] * len(self.readers)
@@ -91,7 +93,7 @@ class States:
             self.add(functools.partial(_read_acts, part), "()", _write_acts, part)
         for name in filter(functools.partial(_holds_state, part), field_names(part)):
             if _is_foreign(part, name):
-                pickled = Pickled(part, name)
+                self.pickled.append(pickled := Pickled(part, name))
                 self.add(pickled, ".read()", pickled.write)
                 continue
             self.add(part, f".{name}", setattr, part, name)
@@ -126,6 +128,11 @@ class States:
         self.known = changed = self.scan()
         in_use: dict[Group, list[int]] = {}
         return Saved((*changed, *_renamed(changed.values(), in_use)), changed, in_use)
+
+    def work_of(self, saved: Saved) -> int:
+        """What it takes to save and restore, counted in changed cells."""
+        copied = sum([each.latest_size for each in self.pickled]) // _BYTES_IN_A_CELL
+        return len(saved.changed) + len(self.readers) // _GLANCES_IN_A_CELL + copied
 
     def restore(self, saved: Saved) -> None:
         now = self.scan() if self.known is None else self.known

@@ -103,6 +103,8 @@ def _goals(run: Run) -> Iterator[str]:
             line += f" at {failed or len(verdicts):,} of {len(verdicts):,} points"
             doubt = f" (within noise at {close:,})"
         yield f"{line}: {goal}{doubt if close else ''}"
+        for name, estimate in verdicts[0].figures.items() if len(verdicts) == 1 else ():
+            yield f"  {label(name)} is {cell(name, estimate)}"
 
 
 def _imprecisions(run: Run) -> Iterator[str]:

@@ -100,7 +100,7 @@ def optimize(
     if minimize or maximize:
         aims |= {"minimize": minimize or [], "maximize": maximize or []}
     loaded = changes.load(study, dialogues=dialogues, **aims)
-    with claim(out, FILES, force, loaded.plan.origin) as save:
+    with claim(out, FILES, force) as save:
         with terminal.progress_bar(None) as advance:
             optimum = dialogsim.optimize(loaded, progress=advance, **vars(machines))
         if as_json:
@@ -143,10 +143,10 @@ def population(
     """Follow callers who call again, learn, and leave."""
     from dialogsim.cli.summaries import print_population
     from dialogsim.results.files import stamped, to_csv, to_json, to_study_file
-    from dialogsim.results.folders import STUDY, claim
+    from dialogsim.results.folders import DAYS, STUDY, claim
 
-    loaded, table = changes.load(study), "population.csv"
-    with claim(out, [table, STUDY], force, loaded.plan.origin) as save:
+    loaded = changes.load(study)
+    with claim(out, [DAYS, STUDY], force) as save:
         days = dialogsim.population(loaded, engine=engine)
         if as_json:
             rows = json.loads(days.to_json(orient="records", double_precision=15))
@@ -154,7 +154,7 @@ def population(
         else:
             print_population(loaded.name, days)
         if out:
-            list_written(save({table: to_csv(days), STUDY: to_study_file(loaded.document)}))
+            list_written(save({DAYS: to_csv(days), STUDY: to_study_file(loaded.document)}))
 
 
 def replay(

@@ -51,9 +51,9 @@ def print_points(results: Sequence[Result], wanted: Sequence[str]) -> None:
     }
     if len({result.dialogues for result in results}) > 1:
         columns["calls"] = [f"{each.dialogues:,}" for each in listed]
-    for name in (*_IN_A_SWEEP, *wanted, *own, "belief_accuracy"):
-        if name in first.metrics:
-            columns[label(name)] = [cell(name, each.metrics.get(name)) for each in listed]
+    for name in (*_IN_A_SWEEP, *wanted, *first.goal_figures, *own, "belief_accuracy"):
+        if name in first.figures:
+            columns[label(name)] = [cell(name, each.figures.get(name)) for each in listed]
     if first.goals:
         columns["goals"] = ["met" if each.meets_goals else "FAILED" for each in listed]
     print_table(list(columns), zip(*columns.values(), strict=True))

@@ -39,14 +39,17 @@ class CompiledEngine:
 
     def taped(self, calls: range) -> tuple[NDArray[np.int64], Numbers]:
         """A tape's numbers and reals. The calls are played twice, first to learn their room."""
-        sizes = np.zeros(2, np.int64)
-        for _ in range(2):
-            memory = Memory(self.image)
-            numbers, reals = np.empty(sizes[0], np.int64), np.empty(sizes[1])
-            sizes[:] = 0
-            memory.attach(self.batch.tape, sizes=sizes, numbers=numbers, reals=reals)
-            self.compiled(memory.root, calls.start, calls.stop, False)
+        sizes = self.record(calls, np.empty(0, np.int64), np.empty(0))
+        numbers, reals = np.empty(sizes[0], np.int64), np.empty(sizes[1])
+        self.record(calls, numbers, reals)
         return numbers, reals
+
+    def record(self, calls: range, numbers: NDArray[np.int64], reals: Numbers) -> NDArray[np.int64]:
+        """Fill these as far as they go, and say how many of each the calls need."""
+        memory, sizes = Memory(self.image), np.zeros(2, np.int64)
+        memory.attach(self.batch.tape, sizes=sizes, numbers=numbers, reals=reals)
+        self.compiled(memory.root, calls.start, calls.stop, False)
+        return sizes
 
     @functools.cached_property
     def mirrored(self) -> tuple[Mirror, Dialogue]:

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import dataclasses
 import functools
+from collections import Counter
 from collections.abc import Mapping
 from typing import Any
 
@@ -51,12 +52,14 @@ class Corpus:
         return Alignment(self.scripts, self.places, self.domain)
 
     def verdicts(self) -> Statistics:
-        """Of `success`. Prompts show all that it takes in a search, so the judge must agree."""
+        """Of `turns` and `success`. In a search the prompts show all, so the judge must agree."""
         verdicts = [script.call.success for script in self.scripts]
         if all(task.is_search() for task in self.domain.services):
             pairs = zip(verdicts, self.observed, strict=True)
             verdicts = [logged is not False and observed.success for logged, observed in pairs]
-        return Statistics.of(Call(turns=(), success=verdict) for verdict in verdicts)
+        statistics = Statistics.of(Call(turns=(), success=verdict) for verdict in verdicts)
+        statistics.counts["turns"] = Counter((len(each.call.turns), 1) for each in self.scripts)
+        return statistics
 
 
 def _completed(script: Script) -> Script:

@@ -49,6 +49,9 @@ class Fit(Reported):
     success: Statistic
     """In the logs and in a short run of the study. If it is off, distrust the logged system's."""
 
+    length: Statistic
+    """Turns in a call, likewise. If it is off, the domain or the manager lacks something."""
+
     file_names: ClassVar[tuple[str, ...]] = FILES
 
     def save(self, folder: File, replace: bool = False) -> list[Path]:
@@ -105,6 +108,10 @@ class Fit(Reported):
             yield f"The logged system is estimated as a flow of {len(flow['states'])} states."
         else:
             yield "The logged system is a slot frame."
+        if self.length.is_off:
+            simulated, real = self.length.simulated, self.length.real
+            yield f"The study's calls take {simulated:.1f} turns, and the logs' {real:.1f}."
+            yield "  Give your own domain with --domain, or write `manager` yourself."
         if self.success.is_off:
             simulated, real = self.success.simulated, self.success.real
             yield f"The study's success is {simulated:.0%}, and the logs' {real:.0%}."

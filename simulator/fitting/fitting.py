@@ -144,6 +144,7 @@ def _fit(corpus: Corpus, types: int, unlabelled: int) -> Fit:
         if not seen.is_explained
     )
     turns = sum(len(script.scenes) for script in scripts)
+    trial, real = Statistics.of(_trial(study, corpus)), corpus.verdicts()
     return Fit(
         study=study,
         bigram=study | {"users": [fit_bigram(scripts, corpus.places, corpus.domain, by_state)]},
@@ -156,7 +157,8 @@ def _fit(corpus: Corpus, types: int, unlabelled: int) -> Fit:
         commonest_unexplained=dict(unexplained.most_common(5)),
         type_gains=gains,
         obstacle=system.obstacle,
-        success=corpus.verdicts().beside(Statistics.of(_trial(study, corpus)), "success", True),
+        success=real.beside(trial, "success", True),
+        length=real.beside(trial, "turns", True),
         assumes_endings=not corpus.knows_endings and not corpus.domain.searches,
     )
 

@@ -15,6 +15,7 @@ Entries = list[dict[str, str]]
 
 RARE = 0.01  # of a task's calls: a slot that fewer mention is a slip, not a part of the task
 MOST_LISTED_NUMBERS = 100
+FEWEST_FOR_A_DEFAULT = 5  # calls that show it
 
 
 def infer_domain(calls: list[Call], database: Entries) -> dict[str, Any]:
@@ -27,6 +28,7 @@ def infer_domain(calls: list[Call], database: Entries) -> dict[str, Any]:
     values = _values(calls)
     found = list(_tasks(calls, {slot for slot, own in values.items() if own.keys() - {DONT_CARE}}))
     uses = Counter(slot for _, slots, _ in found for slot in slots)
+    defaults = _defaults(calls)
     for name, slots, details in found:
         tasks[name] = {"slots": slots}
         if slots and all(uses[slot] == 1 for slot in slots) and _identifies(name, calls):
@@ -39,6 +41,10 @@ def infer_domain(calls: list[Call], database: Entries) -> dict[str, Any]:
             tasks[name] |= {"kind": "search", "offers": name_slot, "details": known}
         elif name in harmless:
             tasks[name]["kind"] = "enquiry"
+        optional = {slot: defaults[slot] for slot in slots if slot in defaults}
+        if optional and tasks[name].get("kind") in (None, "enquiry"):
+            needed = [slot for slot in slots if slot not in optional]
+            tasks[name] |= {"slots": needed, "optional": optional}
     combinable = {name for name, task in tasks.items() if task.get("kind") in (None, "enquiry")}
     for first, second in _combined(calls):
         if first in combinable and second in combinable:
@@ -81,6 +87,25 @@ def _searched(calls: list[Call]) -> set[str | None]:
                 offered.add(current)
         after.update({(task.name, task.name in offered) for task in call.tasks})
     return {name for name, _ in after if after[name, True] > after[name, False] / 2}
+
+
+def _defaults(calls: list[Call]) -> dict[str, str]:
+    """Slots that the system never opens by asking: unless it has been told, it names one value."""
+    openings: dict[str, Counter[str | None]] = defaultdict(Counter)
+    for call in calls:
+        met = set()
+        for turn in call.turns:
+            for act in turn.prompt:
+                if act.kind in ("ask", "confirm", "echo") and act.subject not in met:
+                    met.add(act.subject)
+                    openings[act.subject or ""][act.value] += 1
+            met.update(act.subject for each in turn.hypotheses for act in each.acts)
+    usual = {slot: each.most_common(1)[0] for slot, each in openings.items()}
+    return {
+        slot: value
+        for slot, (value, times) in usual.items()
+        if value and times >= max((1 - RARE) * openings[slot].total(), FEWEST_FOR_A_DEFAULT)
+    }
 
 
 def _acts_in(call: Call) -> list[NamedAct]:

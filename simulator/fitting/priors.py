@@ -37,7 +37,15 @@ def fit_priors(calls: list[Call], domain: Domain, ledger: Ledger) -> dict[str, A
     services = [task.name for task in domain.services]
     wanted = [[task for task in call.tasks if task.name in services] for call in calls]
     tasks: dict[str, Any] = {name: {} for name in domain.tasks}
-    changes: dict[str, Any] = {"tasks": tasks, "slots": _weights(calls, domain, ledger)}
+    drawn = _values_wanted(calls, domain)
+    for task in (task for task in domain.tasks.values() if task.defaults):
+        goals = [each for call in calls for each in call.tasks if each.name == task.name]
+        if goals:
+            kept, setting = _defaults_kept(task, goals), f"domain.tasks.{task.name}.keeps_default"
+            tasks[task.name]["keeps_default"] = ledger.chance(setting, kept, len(goals))
+            for slot, value in _defaults_of(task):
+                drawn[slot.name][value] = max(drawn[slot.name][value] - kept, 0)
+    changes: dict[str, Any] = {"tasks": tasks, "slots": _weights(drawn, domain, ledger)}
     counts = Counter(min(len(each), MOST_TASKS_PER_CALL) for each in wanted if each)
     if set(counts) - {1} or len(domain.settings.tasks_per_call) > 1:
         changes["tasks_per_call"] = ledger.shares(
@@ -75,13 +83,31 @@ def with_priors(domain: dict[str, Any], priors: dict[str, Any]) -> dict[str, Any
     return changed
 
 
-def _weights(calls: list[Call], domain: Domain, ledger: Ledger) -> dict[str, Any]:
-    """For listed values, if there are more goals than values and some are clearly preferred."""
+def _values_wanted(calls: list[Call], domain: Domain) -> dict[str, Counter[str]]:
     counts: dict[str, Counter[str]] = defaultdict(Counter)
     searches = {task.name for task in domain.searches}
     for wanted in (each for call in calls for each in call.tasks):
         for name, value in wanted.constraints.items():
             counts[name][value] += wanted.name not in searches
+    return counts
+
+
+def _defaults_of(task: Task) -> list[tuple[Slot, str]]:
+    slots = {slot.index: slot for slot in task.slots}
+    return [(slots[each.slot], slots[each.slot].values.text(each.value)) for each in task.defaults]
+
+
+def _defaults_kept(task: Task, goals: list[logged.Task]) -> int:
+    """Beyond the goals that would have drawn the default anyway. Weights explain any more."""
+    excesses = []
+    for slot, value in _defaults_of(task):
+        others = sum(goal.constraints.get(slot.name, value) != value for goal in goals)
+        excesses.append(len(goals) - others * slot.size / max(slot.size - 1, 1))
+    return max(round(min(excesses)), 0)
+
+
+def _weights(counts: dict[str, Counter[str]], domain: Domain, ledger: Ledger) -> dict[str, Any]:
+    """For listed values, if there are more goals than values and some are clearly preferred."""
     weighted = {}
     for name, slot in domain.slots.items():
         listed = slot.values.listed

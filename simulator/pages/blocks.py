@@ -92,11 +92,12 @@ def group_tables(result: Result) -> list[Table]:
 
 def point_table(results: Sequence[Result], metrics: Sequence[str]) -> Table:
     parameters = list({name: None for result in results for name in result.parameters})
+    metrics = list(dict.fromkeys([*metrics, *results[0].goal_figures]))
     has_goals = any(result.goals for result in results)
     rows = [
         [
             *(shown(result.parameters.get(name, "-")) for name in parameters),
-            *(cell(name, result.metrics.get(name)) for name in metrics),
+            *(cell(name, result.figures.get(name)) for name in metrics),
             *["met" if result.meets_goals else "failed"] * has_goals,
         ]
         for result in results[:MOST_POINTS]

@@ -20,11 +20,11 @@ from dialogsim.domains.mistakes import InputError, spelling
 from dialogsim.domains.spreadsheets import lines_of, read_sheet, with_decimal_point
 from dialogsim.measures import METRICS
 from dialogsim.pages.material import Material
-from dialogsim.results.folders import STUDY
+from dialogsim.results.folders import DAYS, OPTIMUM, STUDY
 from dialogsim.results.metrics import Result
 from dialogsim.study import Study, load
 
-RESULTS, OPTIMUM, DAYS = "results.json", "optimum.json", "population.csv"
+RESULTS = "results.json"
 
 
 def _whole(result: Result) -> Result:

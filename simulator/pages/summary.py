@@ -31,7 +31,7 @@ BY_CHANCE = 0.01  # groups that are alike seem to differ this often
 _FAILURES = {
     Outcome.GOAL_NOT_MET: "end with a wrong or unmet goal",
     Outcome.HANG_UP: "are given up by the caller",
-    Outcome.BROKEN_OFF: "are handed over or cut off",
+    Outcome.BROKEN_OFF: "are ended by the service or handed to an operator",
 }
 
 
@@ -65,7 +65,9 @@ def _goals(results: list[Result]) -> Iterator[str]:
             yield f"The goal {_quoted(goal)} holds at {held:,} of {len(verdicts):,} points."
         else:
             doubt = "" if verdicts[0].settled else ", though within noise"
-            yield f"The goal {_quoted(goal)} is {'met' if held else 'not met'}{doubt}."
+            figures = list(verdicts[0].figures.items())[:MOST_OF_A_KIND]
+            at = "".join(f"; {label(name)} is {cell(name, each)}" for name, each in figures)
+            yield f"The goal {_quoted(goal)} is {'met' if held else 'not met'}{doubt}{at}."
 
 
 def _winners(comparisons: list[Comparison], middle: Comparison) -> Iterator[str]:
@@ -85,7 +87,7 @@ def _winners(comparisons: list[Comparison], middle: Comparison) -> Iterator[str]
         yield "No strategy meets the goals there."
     if metric != "turns" and (turns := second.differences["turns"]).settled:
         length = "shorter" if turns.mean > 0 else "longer"
-        yield f"The leader's calls are {abs(turns.mean):.2f} turns {length} than the runner-up's."
+        yield f"The best one's calls are {abs(turns.mean):.2f} turns {length} than the runner-up's."
     for name in middle.dissenters[:MOST_OF_A_KIND]:
         own = middle.by_user[name]
         lead = next(each for each in own.others if each.strategy == ranking.best)
@@ -102,7 +104,7 @@ def _winners(comparisons: list[Comparison], middle: Comparison) -> Iterator[str]
         )
         wins = len(comparisons) - losses.total()
         others = "".join(f", and {name} in {count:,}" for name, count in losses.most_common(1))
-        yield f"The leader is ahead in {wins:,} of the {len(comparisons):,} conditions{others}."
+        yield f"The best one is ahead in {wins:,} of the {len(comparisons):,} conditions{others}."
 
 
 def _lead(metric: str, gap: Difference) -> str:
@@ -133,7 +135,7 @@ def about_result(result: Result, is_introduced: bool = False) -> Iterator[str]:
     """`is_introduced` if an earlier sentence has named it as the best."""
     strategy, conditions = strategy_of(result.parameters), conditions_of(result.parameters)
     whose = f"with {_named(strategy)}" * bool(strategy) + at_text(conditions)
-    whose = "with the leader" if is_introduced else whose.strip()
+    whose = "with the best strategy" if is_introduced else whose.strip()
     opening = f"{whose[0].upper()}{whose[1:]}, " if whose else ""
     seconds = result.metrics.get("call_time")
     time = f" and {seconds.mean:.0f} seconds" if seconds else ""

@@ -1,6 +1,7 @@
 """A folder of results. It holds one study's, and one command at a time works in it."""
 
 import contextlib
+import functools
 import os
 import shutil
 import sys
@@ -10,24 +11,20 @@ from pathlib import Path
 from dialogsim.domains.mistakes import InputError
 from dialogsim.domains.writing import Content, check_free, reporting_failure, write_files
 
-RESULTS = (
-    *("results.json", "results.csv", "results.parquet", "records.parquet", "transcripts.jsonl"),
-    *("optimum.json", "population.csv"),
-)
-"""What any command saves beside the study. A new study in the folder outdates them all."""
-STUDY = "study.yaml"
+STUDY, PREVIOUS_STUDY = "study.yaml", "previous-study.yaml"
+OPTIMUM, DAYS = "optimum.json", "population.csv"
+RESULTS = ("results.json", "results.csv", "results.parquet")
+RECORDS, TRANSCRIPTS = "records.parquet", "transcripts.jsonl"
 
 Folder = str | os.PathLike[str]
 Save = Callable[[Mapping[str, Content]], list[Path]]
 
 
 @contextlib.contextmanager
-def claim(
-    folder: Folder | None, names: Sequence[str], replace: bool, source: str = ""
-) -> Iterator[Save]:
+def claim(folder: Folder | None, names: Sequence[str], replace: bool) -> Iterator[Save]:
     """Refuse now a folder that the files could not go into, and keep others out until they have.
 
-    `source` is the file that the study was read from. Without a folder, nothing is saved.
+    Without a folder, nothing is saved.
     """
     if folder is None:
         yield lambda contents: []
@@ -40,21 +37,36 @@ def claim(
             stack.enter_context(_locked(path))
             if is_new:
                 stack.callback(_remove_if_empty, path)
-            _spare(Path(source), path)
-            check_free(path, [*names, *RESULTS], replace)
+            outdated = _results_in(path)
+            if (path / STUDY).exists() and not outdated:
+                raise InputError(
+                    f"{path / STUDY}: has no results beside it, so it may be the only copy of "
+                    f"your study; choose another folder, such as {path / 'results'}"
+                )
+            check_free(path, [*names, *outdated], replace)
             for left_by_a_kill in path.glob(f".{names[0]}-writing-*"):
                 shutil.rmtree(left_by_a_kill)
-        yield lambda contents: write_files(path, contents, replace, outdated=(*RESULTS, STUDY))
+        yield functools.partial(_save, path, replace, outdated)
 
 
-def _spare(source: Path, folder: Path) -> None:
-    """A saved study has results beside it. One that has none may be its author's only copy."""
-    is_saved = any((folder / name).exists() for name in RESULTS)
-    if source.resolve() == (folder / STUDY).resolve() and not is_saved:
-        raise InputError(
-            f"{source}: is your study, which the results' copy would replace; "
-            f"choose another folder, such as {folder / 'results'}"
-        )
+def _results_in(folder: Path) -> list[str]:
+    """What was saved here before. A file that only has such a name may be anybody's."""
+    names = [OPTIMUM]
+    if (folder / RESULTS[0]).exists():
+        names += [*RESULTS, RECORDS, TRANSCRIPTS]
+    elif (folder / STUDY).exists() and not (folder / OPTIMUM).exists():
+        names += [DAYS]
+    return [name for name in names if (folder / name).exists()]
+
+
+def _save(
+    folder: Path, replace: bool, outdated: list[str], contents: Mapping[str, Content]
+) -> list[Path]:
+    if STUDY in contents or not (folder / STUDY).exists():
+        return write_files(folder, contents, replace, outdated)
+    # It would pass for the study of these results, and it may be the one that was just run.
+    kept = {PREVIOUS_STUDY: (folder / STUDY).read_text("utf-8")}
+    return write_files(folder, {**contents, **kept}, replace, [*outdated, STUDY])
 
 
 def _remove_if_empty(folder: Path) -> None:

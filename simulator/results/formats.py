@@ -2,6 +2,7 @@
 
 import json
 import math
+import re
 from collections.abc import Mapping
 from typing import Any
 
@@ -19,12 +20,15 @@ _KNOWN = METRICS | PATH_METRICS | TIME_METRICS
 
 
 def is_rate(metric: str) -> bool:
+    """It may be a percentile, or of a group, as in `turns_p95(novice)`."""
+    metric = re.sub(r"^(turns|efficiency)_p\d+$", r"\1", metric.partition("(")[0])
     known = _KNOWN.get(metric) or RATIOS.get(metric)
     return known.is_rate if known else metric != "cost"
 
 
 def label(name: str) -> str:
-    return _LABELS.get(name, name.replace("_", " "))
+    metric, bracket, group = name.partition("(")
+    return _LABELS.get(metric, metric.replace("_", " ")) + f" ({group}" * bool(bracket)
 
 
 def shown(value: Any) -> str:

@@ -94,6 +94,15 @@ class Result(Distributed, Displayed):
         }
         return {kind: groups for kind, groups in kinds.items() if len(groups) > 1}
 
+    @property
+    def figures(self) -> dict[str, Estimate]:
+        """The metrics, and then whatever else the goals name."""
+        return self.metrics | self.goal_figures
+
+    @property
+    def goal_figures(self) -> dict[str, Estimate]:
+        return {name: each for goal in self.goals.values() for name, each in goal.figures.items()}
+
     def figure(self, figure: Figure) -> Estimate:
         groups: dict[str, Group] = {**self.by_task, **self.by_scenario, **self.by_user}
         group = self if figure.group is None else groups[figure.group]
@@ -141,7 +150,10 @@ def summarise(point: Point, totals: Totals) -> Result:
         goals={},
     )
     for name, condition in point.aims.goals.items():
-        result.goals[name] = judge_goal(condition, lambda at: result.figure(point.aims.figures[at]))
+        verdict = judge_goal(condition, lambda at: result.figure(point.aims.figures[at]))
+        for figure in (point.aims.figures[at] for at in sorted(condition.subjects(0))):
+            verdict.figures[str(figure)] = result.figure(figure)
+        result.goals[name] = verdict
     return result
 
 

@@ -3,7 +3,7 @@
 import itertools
 import math
 from collections.abc import Callable, Iterable
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 
 from dialogsim.domains.conditions import Condition, Operation
 from dialogsim.results.estimates import Estimate
@@ -17,6 +17,8 @@ class Verdict:
     """At the means."""
     settled: bool
     """Whether that is so at every end of the intervals of the figures that the goal names."""
+    figures: dict[str, Estimate] = field(default_factory=dict)
+    """Those figures, as the goal writes them."""
 
 
 @dataclass(frozen=True)

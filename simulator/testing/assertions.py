@@ -6,6 +6,7 @@ import os
 from collections.abc import Callable, Iterator, Mapping
 from typing import Any
 
+from dialogsim.aims import Figure
 from dialogsim.analysis.run import Run
 from dialogsim.api import run
 from dialogsim.checking.findings import Findings
@@ -14,7 +15,6 @@ from dialogsim.checking.saving import recheck
 from dialogsim.checking.watching import claims_of
 from dialogsim.configs.sources import Source
 from dialogsim.domains.mistakes import InputError
-from dialogsim.point import Point
 from dialogsim.results.formats import brief_text, cell
 from dialogsim.results.metrics import Result
 from dialogsim.study import Study, load
@@ -45,10 +45,19 @@ def properties_of(study: Source | Study, overrides: Overrides = None) -> list[st
     return [claim.name for claim in claims_of(point, None, point.mistakes)]
 
 
-def assert_holds(study: Source | Study, overrides: Overrides = None, **options: Any) -> Findings:
-    """Fail if `dialogsim.check`, with these options, finds a call that breaks a property."""
+def assert_holds(
+    study: Source | Study, overrides: Overrides = None, *, exhaustive: bool = False, **options: Any
+) -> Findings:
+    """Fail if `dialogsim.check`, with these options, finds a call that breaks a property.
+
+    With `exhaustive`, fail also if a property could only be sampled.
+    """
     __tracebackhide__ = True
-    return _passed(check(study, overrides, **options))
+    findings = _passed(check(study, overrides, **options))
+    sampled = [repr(each) for each in findings.properties.values() if not each.exhaustive]
+    if exhaustive and sampled:
+        raise AssertionError("\n".join(["not every call was searched", *sampled]))
+    return findings
 
 
 def assert_meets_goals(study: Source | Study, overrides: Overrides = None, **options: Any) -> Run:
@@ -59,11 +68,11 @@ def assert_meets_goals(study: Source | Study, overrides: Overrides = None, **opt
         raise InputError(f"{loaded.name}: has no `goals` and no baseline, so nothing could fail")
     found = run(loaded, **options)
     lines: list[str] = []
-    for point, result in zip(found.study.points, found.results, strict=True):
-        lines += _missed(point, result)
+    for result in found.results:
+        lines += _missed(result)
     for worse in found.regressions or []:
         before, now = (cell(worse.metric, each) for each in (worse.baseline, worse.now))
-        name = _figure(worse.metric, worse.user)
+        name = Figure(worse.metric, worse.user)
         lines.append(f"{name} was {before} in the baseline, and is {now}{_at(worse.parameters)}")
     if lines:
         raise AssertionError("\n".join(lines))
@@ -102,16 +111,11 @@ def _passed(findings: Findings) -> Findings:
     return findings
 
 
-def _missed(point: Point, result: Result) -> Iterator[str]:
-    for name, goal in point.aims.goals.items():
-        if not result.goals[name].holds:
-            yield f"goal not met{_at(result.parameters)}: {name}"
-            for figure in (point.aims.figures[at] for at in goal.subjects(0)):
-                yield f"  {_figure(*figure)} is {cell(figure.name, result.figure(figure))}"
-
-
-def _figure(metric: str, group: str | None) -> str:
-    return f"{metric}({group})" if group else metric
+def _missed(result: Result) -> Iterator[str]:
+    for goal, verdict in result.goals.items():
+        if not verdict.holds:
+            yield f"goal not met{_at(result.parameters)}: {goal}"
+            yield from (f"  {name} is {cell(name, each)}" for name, each in verdict.figures.items())
 
 
 def _at(parameters: Mapping[str, Any]) -> str:

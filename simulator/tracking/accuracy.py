@@ -12,6 +12,7 @@ import numpy as np
 
 from dialogsim.logs.calls import Call
 from dialogsim.logs.meaning import goals_of, resolve_this, values_of
+from dialogsim.results.estimates import Estimate
 from dialogsim.tracking.beliefs import Belief, Beliefs
 from dialogsim.tracking.curves import Calibration, Contest, Roc, calibration, contest, roc
 from dialogsim.tracking.generative import top_choices
@@ -48,6 +49,22 @@ def accuracies(
     calls: Sequence[Call], beliefs: Beliefs
 ) -> tuple[Accuracy | None, dict[str, Accuracy]]:
     """Of the whole goal, if any turn is scored, and of each slot."""
+    joint, by_slot = _cases(calls, beliefs)
+    slots = {slot: _summary(by_slot[slot]) for slot in sorted(by_slot)}
+    return _summary(joint) if joint else None, slots
+
+
+def lead(calls: Sequence[Call], first: Beliefs, second: Beliefs) -> Estimate:
+    """The first's accuracy for the whole goal, less the second's on the same turns."""
+    pairs = list(zip(_cases(calls, first)[0], _cases(calls, second)[0], strict=True))
+    if not pairs:
+        return Estimate()
+    gains = [one.right - other.right for one, other in pairs]
+    mean, margin = _mean_and_margin([one.call for one, _ in pairs], gains)
+    return Estimate(mean) if margin is None else Estimate(mean, mean - margin, mean + margin)
+
+
+def _cases(calls: Sequence[Call], beliefs: Beliefs) -> tuple[list[_Case], dict[str, list[_Case]]]:
     joint: list[_Case] = []
     by_slot: dict[str, list[_Case]] = defaultdict(list)
     for number, call in enumerate(calls):
@@ -62,8 +79,7 @@ def accuracies(
             joint.append(_joint_case(list(cases.values()), belief, goal))
             for slot in scored:
                 by_slot[slot].append(cases[slot])
-    slots = {slot: _summary(by_slot[slot]) for slot in sorted(by_slot)}
-    return _summary(joint) if joint else None, slots
+    return joint, by_slot
 
 
 def _scored(call: Call) -> Iterator[set[str]]:
@@ -108,15 +124,20 @@ def _joint_case(cases: list[_Case], belief: Belief, goal: Mapping[str, str]) -> 
     )
 
 
+def _mean_and_margin(calls: Sequence[int], by_turn: Sequence[int]) -> tuple[float, float | None]:
+    mean, count = sum(by_turn) / len(by_turn), len(set(calls))
+    by_call = np.bincount(calls, np.array(by_turn) - mean)
+    spread = math.sqrt(by_call @ by_call * count / max(count - 1, 1)) / len(by_turn)
+    return mean, _NORMAL_95 * spread if count > 1 else None
+
+
 def _summary(cases: list[_Case]) -> Accuracy:
     calls, right, chance, of_truth, squares, top_right, top_score = zip(*cases, strict=True)
-    accuracy, count = sum(right) / len(cases), len(set(calls))
-    by_call = np.bincount(calls, np.array(right) - accuracy)
-    spread = math.sqrt(by_call @ by_call * count / max(count - 1, 1)) / len(cases)
+    accuracy, margin = _mean_and_margin(calls, right)
     return Accuracy(
         turns=len(cases),
         accuracy=accuracy,
-        margin=_NORMAL_95 * spread if count > 1 else None,
+        margin=margin,
         l2=1 + (sum(squares) - 2 * sum(of_truth)) / len(cases),
         roc=roc(chance, right),
         calibration=calibration(chance, right),

@@ -15,8 +15,9 @@ from dialogsim.logs.calls import Call
 from dialogsim.logs.meaning import has_goals
 from dialogsim.logs.reading import Logs, calls_in
 from dialogsim.logs.release import split_name
+from dialogsim.results.estimates import Estimate
 from dialogsim.tracking import diagnosis, generative, rules, verification
-from dialogsim.tracking.accuracy import accuracies
+from dialogsim.tracking.accuracy import accuracies, lead
 from dialogsim.tracking.beliefs import Belief, Beliefs, from_output, to_output
 from dialogsim.tracking.kinds import TrainedKind
 from dialogsim.tracking.learned import FEWEST_CALLS, is_enough
@@ -24,13 +25,12 @@ from dialogsim.tracking.linear import one_thread
 from dialogsim.tracking.models import TrackerModel, from_document, read_json
 from dialogsim.tracking.scores import TrackerScore
 
-__all__ = ["TrackerScore", "apply_tracker", "load_tracker", "score_tracker", "train_tracker"]
-
 File = str | os.PathLike[str]
 Tracker = TrackerModel | File
 """A model, a model's file, or the name of a rule."""
 
 _Rule = Callable[[Call], rules.Goals]
+_Chosen = TrackerModel | _Rule | dict[str, object]
 _RULES: dict[str, _Rule] = {
     "top": generative.top,
     "baseline": rules.baseline,
@@ -105,14 +105,9 @@ def score_tracker(
     """
     if not 0 <= threshold <= 1:
         raise InputError(f"threshold: expected a probability, from 0 to 1, not {threshold}")
-    chosen, calls = _choose(tracker), calls_in(logs, split)
-    if not any(map(has_goals, calls)):
-        raise InputError(f"{_name(logs)}: has no labels to score against; `track apply` needs none")
+    chosen, calls = _choose(tracker), _labelled(logs, split)
     with without_gc():
-        if isinstance(chosen, dict):
-            beliefs = from_output(chosen, str(tracker), calls)
-        else:
-            beliefs = _track(chosen, calls)
+        beliefs = _beliefs(tracker, chosen, calls)
         joint, slots = accuracies(calls, beliefs)
         if joint is None:
             raise InputError(
@@ -139,7 +134,29 @@ def score_tracker(
         )
 
 
-def _choose(tracker: Tracker) -> TrackerModel | _Rule | dict[str, object]:
+def compare_trackers(
+    first: Tracker, second: Tracker, logs: Logs, *, split: str | None = None
+) -> Estimate:
+    """The first's joint goal accuracy less the second's, on the same calls, with a 95% interval."""
+    one, other, calls = _choose(first), _choose(second), _labelled(logs, split)
+    with without_gc():
+        return lead(calls, _beliefs(first, one, calls), _beliefs(second, other, calls))
+
+
+def _labelled(logs: Logs, split: str | None) -> Sequence[Call]:
+    calls = calls_in(logs, split)
+    if not any(map(has_goals, calls)):
+        raise InputError(f"{_name(logs)}: has no labels to score against; `track apply` needs none")
+    return calls
+
+
+def _beliefs(tracker: Tracker, chosen: _Chosen, calls: Sequence[Call]) -> Beliefs:
+    if isinstance(chosen, dict):
+        return from_output(chosen, str(tracker), calls)
+    return _track(chosen, calls)
+
+
+def _choose(tracker: Tracker) -> _Chosen:
     """A model, a rule, or a tracker's output. A file comes before a rule of the same name."""
     if isinstance(tracker, TrackerModel):
         return tracker

@@ -235,3 +235,29 @@ def test_an_override_adds_an_axis_or_changes_one():
 def test_a_loaded_study_can_sweep_what_it_was_given():
     lossy = dialogsim.load("train", {"channel.lost": 0.2})
     assert len(dialogsim.load(lossy, {"sweep": {"channel.lost": [0, 0.1]}}).points) == 2
+
+
+def test_a_search_is_held_against_overrides_only_when_it_is_run():
+    study = {"extends": "train", "search": {"manager.slots": [{}]}}
+    slot = next(iter(dialogsim.load("train").points[0].domain.slots))
+    loaded = dialogsim.load(study, {f"manager.slots.{slot}.verify": "yes-detection"})
+    with pytest.raises(dialogsim.InputError, match="would undo"):
+        dialogsim.optimize(loaded)
+
+
+def test_a_share_is_not_compared_with_a_percentage():
+    [mistake] = dialogsim.validate("train", {"goals": "wrong_transactions < 5"})
+    assert "did you mean 5%" in mistake
+    assert not dialogsim.validate("train", {"goals": "success * 100 > 90 and turns < 9"})
+
+
+def test_a_loaded_domain_is_checked_against_a_new_manager():
+    domain = {"slots": {"a": {"size": 2}}, "tasks": {"t": {"slots": ["a"]}}}
+    domain |= {
+        "choice_points": {
+            "a": {"inform(a)": {"chance": 0.5, "in": {"nowhere": 0.1}}, "nothing": None}
+        }
+    }
+    loaded = dialogsim.load({"domain": domain})
+    flow = {"states": {"bye": {"end": "goodbye"}}}
+    assert any("nowhere" in each for each in dialogsim.validate(loaded, {"manager.flow": flow}))

@@ -150,6 +150,7 @@ def test_a_total_under_a_database_is_no_entry():
     with pytest.raises(dialogsim.InputError, match=r"a\.csv:4: looks like a total"):
         read_database(saved("a.csv", VENUES + "Total,,123\n"))
     assert len(read_database(saved("a.csv", VENUES + "Total,diesel,123\n"))) == 3
+    assert len(read_database(saved("a.csv", VENUES + "Sum 41,,123\n"))) == 3
 
 
 ONE_WAY, OTHER_WAY = "caf\xe9", "cafe\u0301"

@@ -83,7 +83,7 @@ def test_a_rasa_3_project(here):
     prompts, replies = domain["wording"].values()
     assert prompts["confirm_task(pizza_form)"] == "A {size} pizza with {topping}. Is that right?"
     assert prompts["done(pizza_form)"] == "Your pizza is on its way."
-    assert prompts["ask_task"] == "Let us start again. How can I help?"
+    assert prompts["ask_task"] == ["How can I help?", "Let us start again. How can I help?"]
     assert replies["inform(size)"] == ["{value}", "make it {value}", "a {value} one"]
     assert len(replies["task(pizza_form)"]) == 4  # the fifth gives a size too
     assert "confirmation of the task: confirmed" in left_out

@@ -105,6 +105,16 @@ def test_only_a_large_first_run_compiles_and_only_once(here):
     assert ["compiled engine" in note for note in notes] == [False, True, True]
 
 
+# Tests that run in the background pass on a deafness to Ctrl-C. The alarm ends a run that goes on.
+AS_IN_A_TERMINAL = """
+import signal
+from dialogsim.cli.app import main
+signal.signal(signal.SIGINT, signal.default_int_handler)
+signal.alarm(120)
+main()
+"""
+
+
 @pytest.mark.skipif(sys.platform == "win32", reason="needs a pseudo-terminal")
 @pytest.mark.parametrize(
     ("engine", "is_killed"), [("compiled", False), ("mesa", False), ("mesa", True)]
@@ -112,7 +122,7 @@ def test_only_a_large_first_run_compiles_and_only_once(here):
 def test_ctrl_c_or_a_kill_leaves_no_worker_behind(engine, is_killed):
     reader, writer = os.openpty()
     arguments = ["run", "train", "--dialogues", "1e12", "--workers", "2", "--engine", engine]
-    line = [sys.executable, "-m", "dialogsim", *arguments]
+    line = [sys.executable, "-c", AS_IN_A_TERMINAL, *arguments]
     terminal = {"stderr": writer, "env": os.environ | {"TERM": "xterm"}, "start_new_session": True}
     with subprocess.Popen(line, **terminal) as process, os.fdopen(reader, "rb", 0) as screen:
         os.close(writer)

@@ -111,3 +111,13 @@ def test_a_percentile_is_settled_only_by_enough_calls():
         {"holds": True, "settled": False},
         {"holds": True, "settled": True},
     ]
+
+
+def test_a_verdict_and_a_table_show_the_figures_that_a_goal_tests():
+    goal = "success(book) > 0.5 and turns_p95 < 3"
+    [result] = dialogsim.run(HASTY, {"goals": goal, "channel.lost": 0.1}).results
+    figures = result.goals[goal].figures
+    assert figures["success(book)"] == result.by_task["book"].metrics["success"]
+    assert figures["turns_p95"].mean == 2  # one turn does for 90%, and two for 99%
+    shown = command("optimize", "train", "--goal", "turns_p95 < 99", "--dialogues", "20").stdout
+    assert "turns p95" in shown

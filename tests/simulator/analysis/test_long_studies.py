@@ -1,11 +1,14 @@
 import os
 import signal
 from pathlib import Path
+from types import SimpleNamespace
 
 import pytest
 
 import dialogsim
+from dialogsim.analysis.journal import Journal
 from dialogsim.engines.jobs import Crew
+from dialogsim.engines.scheduler import SMALLEST_JOB, Scheduler
 
 pytestmark = pytest.mark.usefixtures("here")
 
@@ -48,6 +51,26 @@ def test_a_killed_run_resumes_and_loses_only_unfinished_points(monkeypatch):
     assert dialogsim.run(STUDY, out="out").to_dict() == expected
     assert sum(simulated) == 3 * 50_000
     assert not journal.exists()
+
+
+def test_a_class_from_a_notebook_resumes_until_it_is_defined_again():
+    def cell():
+        names = {"__name__": "notebook"}
+        exec("class Curt:\n def respond(self, heard): return 'goodbye'", names)
+        return dialogsim.load("train", {"manager": {"python": names["Curt"]}})
+
+    study = cell()
+    assert Journal(Path("out"), study, False).stamp == Journal(Path("out"), study, False).stamp
+    assert Journal(Path("out"), study, False).stamp != Journal(Path("out"), cell(), False).stamp
+
+
+def test_jobs_of_many_points_grow_though_each_point_costs_time_to_begin():
+    scheduler, points = Scheduler(None, 1, "compiled", "local", lambda calls: None), 50
+    for _ in range(10):
+        calls = max(scheduler.job_size // points, SMALLEST_JOB)
+        outcome = SimpleNamespace(dialogues=calls, totals=[None] * points, logs=[])
+        scheduler.take(outcome, seconds=points * (0.005 + calls * 1e-6))
+    assert calls > 5_000  # at which beginning takes half the time
 
 
 def test_another_study_does_not_resume_it():

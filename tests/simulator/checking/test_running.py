@@ -1,17 +1,18 @@
 """The command, what its verdicts claim, and your own properties."""
 
 import contextlib
+import itertools
 import json
 import random
 import sys
 import threading
+import time
 
 import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
 import dialogsim
-from dialogsim.checking import limits
 from dialogsim.plugins import ask, done, goodbye, inform
 from support.helpers import command, slots, write
 
@@ -169,11 +170,24 @@ def test_a_search_that_is_cut_short_says_how_far_it_got():
     assert "every dialogue with no errors" in finding.verdict and "budget" in finding.verdict
 
 
-def test_a_search_that_is_out_of_time_claims_nothing(monkeypatch):
-    monkeypatch.setattr(limits, "USUAL_SECONDS", -1)
-    finding = only("train", only="no_loop")
-    assert finding.verdict.startswith("no break in a sample of 1 dialogue ")
-    assert "used up the time" in finding.verdict and "every" not in finding.verdict
+def test_a_verdict_does_not_depend_on_the_clock(monkeypatch):
+    usual = only("train", only="no_loop"), only("train", only="no_loop", budget=1, samples=9)
+    hours = itertools.count(step=3600)
+    for clock in ("monotonic", "process_time", "perf_counter"):
+        monkeypatch.setattr(time, clock, lambda: next(hours))
+    slow = only("train", only="no_loop"), only("train", only="no_loop", budget=1, samples=9)
+    assert slow == usual and slow[0].exhaustive
+    assert slow[1].verdict.startswith("no break in a sample of 9 ")
+
+
+def test_a_large_turn_takes_more_of_the_budget():
+    def is_covered(idle):
+        domain = slots(2)
+        domain["slots"] |= {f"idle{number}": {"size": 2} for number in range(idle)}
+        study = {"domain": domain, "channel": {"lost": 0.1}}
+        return only(study, only="no_loop", budget=40, samples=1).exhaustive
+
+    assert is_covered(0) and not is_covered(900)
 
 
 def test_a_study_without_errors_says_so():

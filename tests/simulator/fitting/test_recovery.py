@@ -218,3 +218,14 @@ def test_thin_logs_of_many_tasks_give_a_flow_that_keeps_to_the_task():
     )
     ways = dialogsim.fit(calls).study["manager"]["flow"]["states"]["menu"]["next"]
     assert sorted(str(way["to"]) for way in ways) == sorted({call.tasks[0].name for call in calls})
+
+
+def test_a_default_and_how_often_it_is_kept_are_inferred():
+    slots = {"drug": {"size": 20}, "pickup": ["counter", "post", "locker"]}
+    task = {"slots": ["drug"], "optional": {"pickup": "post"}, "keeps_default": 0.4}
+    study = {"domain": {"slots": slots, "tasks": {"refill": task}}, "channel": {"lost": 0.1}}
+    fit = dialogsim.fit(list(dialogsim.simulate_logs(study, dialogues=1000)))
+    found = fit.study["domain"]["tasks"]["refill"]
+    assert (found["slots"], found["optional"]) == (["drug"], {"pickup": "post"})
+    assert float(found["keeps_default"]) == pytest.approx(0.4, abs=0.06)
+    assert "flow" not in fit.study["manager"] and not fit.length.is_off

@@ -14,6 +14,7 @@ import dialogsim
 pytestmark = pytest.mark.usefixtures("here")
 
 SWEEP = {"extends": "train", "dialogues": 20, "sweep": {"channel.lost": [0, 0.1]}}
+HOPELESS = SWEEP | {"sweep": {"manager.ask": [1]}, "goals": "turns < 0"}
 
 
 def names_in(folder):
@@ -33,7 +34,7 @@ def test_a_second_run_into_a_folder_is_refused_at_once():
 def test_results_never_replace_the_study_that_somebody_wrote():
     dialogsim.init("taxi")
     written = Path("taxi/study.yaml").read_text()
-    with pytest.raises(dialogsim.InputError, match="is your study"):
+    with pytest.raises(dialogsim.InputError, match="only copy"):
         dialogsim.run("taxi", dialogues=5, out="taxi", replace=True)
     assert Path("taxi/study.yaml").read_text() == written
     dialogsim.run("taxi", dialogues=5, out="saved")
@@ -104,3 +105,29 @@ def test_it_warns_of_a_saved_study_too_large_to_open(monkeypatch, caplog):
     monkeypatch.setattr("dialogsim.results.files.MOST_ITEMS", 20)
     run.save("over")
     assert "too large to be opened" in caplog.text
+
+
+def test_no_command_replaces_a_study_that_has_no_results():
+    dialogsim.init("taxi")
+    written = Path("taxi/study.yaml").read_text()
+    Path("taxi/noisy.yaml").write_text("extends: study.yaml")
+    with pytest.raises(dialogsim.InputError, match="only copy"):
+        dialogsim.run("taxi/noisy.yaml", dialogues=5, out="taxi", replace=True)
+    with pytest.raises(dialogsim.InputError, match="only copy"):
+        dialogsim.optimize(HOPELESS).save("taxi", replace=True)
+    assert Path("taxi/study.yaml").read_text() == written
+
+
+def test_a_search_that_finds_nothing_keeps_the_old_study_aside():
+    dialogsim.run("train", dialogues=5, out="out")
+    dialogsim.optimize(HOPELESS).save("out", replace=True)
+    assert names_in("out") == ["optimum.json", "previous-study.yaml"]
+    assert dialogsim.load("out/previous-study.yaml").dialogues == 5
+
+
+def test_other_peoples_files_neither_block_a_run_nor_go_with_it():
+    Path("out").mkdir()
+    Path("out/population.csv").write_text("Oslo,700000")
+    dialogsim.run("train", dialogues=5, out="out")
+    dialogsim.run("train", dialogues=5, out="out", replace=True)
+    assert Path("out/population.csv").read_text() == "Oslo,700000"

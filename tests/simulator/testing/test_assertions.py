@@ -29,6 +29,13 @@ def test_a_failure_shows_the_call_and_the_saved_one_passes_once_it_is_fixed(here
     assert [*assert_holds("train").properties] == properties_of("train")
 
 
+def test_a_sample_passes_unless_every_call_must_be_searched():
+    options = {"only": "no_loop", "budget": 1, "samples": 5}
+    assert assert_holds("train", **options).passed
+    with pytest.raises(AssertionError, match="used up its --budget"):
+        assert_holds("train", exhaustive=True, **options)
+
+
 class Careful:
     value = None
 

@@ -16,7 +16,7 @@ from dialogsim.logs.meaning import SLOT_QUESTIONS
 from dialogsim.logs.reading import read_logs
 from dialogsim.logs.writing import write_logs
 from dialogsim.tracking import diagnosis, rules
-from dialogsim.tracking.accuracy import accuracies
+from dialogsim.tracking.accuracy import accuracies, lead
 from dialogsim.tracking.api import apply_tracker, score_tracker
 from dialogsim.tracking.beliefs import Belief
 from dialogsim.tracking.curves import calibration, contest, roc
@@ -36,6 +36,14 @@ def test_accuracy_and_l2_on_a_call_worked_by_hand(turn):
     assert (slots["a"].turns, slots["b"].turns, slots["b"].l2) == (2, 1, approx(0.32))
     first, second = 0.7**2 + 0.2**2 + 0.5**2, 0.52**2 + 0.32**2 + 0.12**2 + 0.08**2
     assert joint.l2 == approx((first + second) / 2)
+
+
+def test_a_lead_is_paired_by_call(turn):
+    """It gains 1, 0, 0 and 1 in four calls: a mean of 0.5, with a deviation of the root of 1/3."""
+    calls = [Call(turns=(turn("ask(a)", "inform(a=x)", "inform(a=x)"),))] * 4
+    first, second = ([[Belief({"a": {value: 1.0}})] for value in own] for own in ("xxyx", "yxyy"))
+    found = lead(calls, first, second)
+    assert (found.mean, found.margin) == (0.5, approx(1.96 * math.sqrt(1 / 3) / 2))
 
 
 def test_the_four_mechanisms_on_calls_worked_by_hand(turn):
