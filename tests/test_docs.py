@@ -3,16 +3,31 @@
 import os
 import re
 import runpy
+import shlex
 import subprocess
 import sys
 from pathlib import Path
 
 import pytest
+from typer.testing import CliRunner
 
 import dialogsim
+from dialogsim.cli.app import app
 
 ROOT = Path(__file__).parents[1]
 PAGES = [ROOT / "README.md", *sorted((ROOT / "docs").glob("*.md"))]
+PLAIN_COMMAND = re.compile(r"dialogsim ((?:[\w ./=-]|'[^']*')+)")
+
+
+def run_shell(code, environment):
+    """Commands that need no shell run in this process, which saves seconds of imports each."""
+    plain = [PLAIN_COMMAND.fullmatch(line) for line in code.splitlines()]
+    if not all(plain):
+        subprocess.run(["bash", "-ec", code], env=environment, check=True)
+        return
+    for line in plain:
+        result = CliRunner().invoke(app, shlex.split(line[1]), catch_exceptions=False)
+        assert result.exit_code == 0, result.output
 
 
 @pytest.mark.parametrize("page", PAGES, ids=lambda page: page.name)
@@ -31,7 +46,7 @@ def test_examples(page, here):
             case ["json" | "csv" | "python", name]:
                 Path(name).write_text(code, "utf-8")
             case ["sh"]:
-                subprocess.run(["bash", "-ec", code], env=environment, check=True)
+                run_shell(code, environment)
             case ["python"]:
                 exec(code, names)
             case other:

@@ -152,7 +152,8 @@ def summarise(point: Point, totals: Totals) -> Result:
     for name, condition in point.aims.goals.items():
         verdict = judge_goal(condition, lambda at: result.figure(point.aims.figures[at]))
         for figure in (point.aims.figures[at] for at in sorted(condition.subjects(0))):
-            verdict.figures[str(figure)] = result.figure(figure)
+            found = result.figure(figure)  # a percentile of few calls has no upper bound
+            verdict.figures[str(figure)] = found if found.high != math.inf else Estimate(found.mean)
         result.goals[name] = verdict
     return result
 

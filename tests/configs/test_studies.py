@@ -240,7 +240,7 @@ def test_a_loaded_study_can_sweep_what_it_was_given():
 def test_a_search_is_held_against_overrides_only_when_it_is_run():
     study = {"extends": "train", "search": {"manager.slots": [{}]}}
     slot = next(iter(dialogsim.load("train").points[0].domain.slots))
-    loaded = dialogsim.load(study, {f"manager.slots.{slot}.verify": "yes-detection"})
+    loaded = dialogsim.load(study, {f"manager.slots.{slot}.confirmation": "none"})
     with pytest.raises(dialogsim.InputError, match="would undo"):
         dialogsim.optimize(loaded)
 
@@ -253,11 +253,8 @@ def test_a_share_is_not_compared_with_a_percentage():
 
 def test_a_loaded_domain_is_checked_against_a_new_manager():
     domain = {"slots": {"a": {"size": 2}}, "tasks": {"t": {"slots": ["a"]}}}
-    domain |= {
-        "choice_points": {
-            "a": {"inform(a)": {"chance": 0.5, "in": {"nowhere": 0.1}}, "nothing": None}
-        }
-    }
+    options = {"inform(a)": {"chance": 0.5, "in": {"nowhere": 0.1}}, "nothing": None}
+    domain |= {"choice_points": {"a": options}}
     loaded = dialogsim.load({"domain": domain})
     flow = {"states": {"bye": {"end": "goodbye"}}}
     assert any("nowhere" in each for each in dialogsim.validate(loaded, {"manager.flow": flow}))

@@ -8,6 +8,7 @@ from pathlib import Path
 
 import pytest
 
+import dialogsim
 from dialogsim.cli.app import main
 from support.helpers import command, write
 
@@ -44,7 +45,7 @@ def test_json_is_alone_on_standard_output():
         ("run train --set lost", "expected a path and a value"),
         ("run train --dialogues 0", "--dialogues: dialogues: must be from 1 to"),
         ("run train --workers 0", "workers: must be from 1"),
-        ("run train --out taken", "study.yaml: exists already"),
+        ("run train --out taken", "study.yaml: has no results beside it"),
         ("init taken", "study.yaml: exists already"),
         ("import sgd missing.json --out x", "missing.json: cannot be read"),
     ],
@@ -97,12 +98,16 @@ def test_help_imports_nothing_heavy():
 
 def test_only_a_large_first_run_compiles_and_only_once(here):
     fresh = {"env": os.environ | {"NUMBA_CACHE_DIR": str(here / "cache")}}
-    notes = [
-        command("run", study, "--dialogues", dialogues, **fresh).stderr
-        for study, dialogues in (("train", 1000), ("train", 20_000), ("banking", 1000))
-    ]
-    assert ["Compiling" in note for note in notes] == [False, True, False]
-    assert ["compiled engine" in note for note in notes] == [False, True, True]
+    small = command("run", "train", "--dialogues", 1000, **fresh).stderr
+    assert "Compiling" not in small and "compiled engine" not in small
+    line = [sys.executable, "-m", "dialogsim", "run", "train", "--dialogues", "20000"]
+    with subprocess.Popen(line, stderr=subprocess.PIPE, text=True, **fresh) as large:
+        first_note = large.stderr.readline()
+        large.kill()
+    assert "Compiling" in first_note
+    dialogsim.run("train", dialogues=20_000)  # which fills the usual cache
+    later = command("run", "banking", "--dialogues", 1000).stderr
+    assert "Compiling" not in later and "compiled engine" in later
 
 
 # Tests that run in the background pass on a deafness to Ctrl-C. The alarm ends a run that goes on.

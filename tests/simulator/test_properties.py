@@ -86,6 +86,14 @@ def test_other_processes_give_the_same_output(engine, monkeypatch):
     assert json.loads(printed.stdout) == here.to_dict()
 
 
+def test_one_points_habits_do_not_reach_the_next():
+    habits = [{"amount": 0.9}, {}, {"amount": 0.1}]
+    swept = dialogsim.run("banking", {"sweep": {"users.0.choices": habits}}, dialogues=300)
+    for own, result in zip(habits, swept.results, strict=True):
+        [alone] = dialogsim.run("banking", {"users.0.choices": own}, dialogues=300).results
+        assert alone.metrics == result.metrics
+
+
 def test_another_seed_gives_other_calls():
     assert dialogsim.replay("train", 0, seed=1).goals != dialogsim.replay("train", 0, seed=2).goals
     assert dialogsim.replay("train", 0, seed=2).goals != dialogsim.replay("train", 1, seed=1).goals

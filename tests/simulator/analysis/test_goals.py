@@ -59,7 +59,8 @@ def test_the_thresholds_inside_the_region_for_each_strategy():
 def test_verdicts(goal, holds, settled):
     users = [{"name": "clear", "error_scale": 0}, {"name": "unclear"}]
     run = dialogsim.run(HASTY | {"users": users, "channel": {"wrong_value": 0.4}, "goals": goal})
-    assert vars(run.results[0].goals[goal]) == {"holds": holds, "settled": settled}
+    verdict = run.results[0].goals[goal]
+    assert (verdict.holds, verdict.settled) == (holds, settled)
 
 
 @pytest.mark.parametrize(
@@ -107,10 +108,9 @@ def test_a_baseline_that_does_not_fit_is_refused(content, message):
 def test_a_percentile_is_settled_only_by_enough_calls():
     study = HASTY | {"channel": {"lost": 0.5}, "goals": "turns_p95 <= 9"}
     verdicts = [dialogsim.run(study, dialogues=calls).results[0].goals for calls in (20, 2000)]
-    assert [vars(*each.values()) for each in verdicts] == [
-        {"holds": True, "settled": False},
-        {"holds": True, "settled": True},
-    ]
+    few, many = (each[study["goals"]] for each in verdicts)
+    assert few.holds and not few.settled and few.figures["turns_p95"].high is None
+    assert many.holds and many.settled
 
 
 def test_a_verdict_and_a_table_show_the_figures_that_a_goal_tests():

@@ -195,6 +195,6 @@ def test_a_search_names_its_goals_and_has_no_front_for_one_objective():
     optimum = dialogsim.optimize(study | aims)
     report = dialogsim.report(optimum)
     assert "the best for turns that meets the goals" in report.findings[0]
-    assert report.findings[1] == "The goal “success > 0.9” is met."
+    assert report.findings[1].startswith("The goal “success > 0.9” is met; success is ")
     finalists = dataclasses.replace(optimum, results=optimum.results * 2)
     assert "Pareto" not in dialogsim.report(finalists).to_html()
