@@ -87,7 +87,7 @@ def test_other_processes_give_the_same_output(engine, monkeypatch):
 
 
 def test_one_points_habits_do_not_reach_the_next():
-    habits = [{"amount": 0.9}, {}, {"amount": 0.1}]
+    habits = [{"amount": {"inform(amount)": 0.9}}, {}, {"amount": {"inform(amount)": 0.1}}]
     swept = dialogsim.run("banking", {"sweep": {"users.0.choices": habits}}, dialogues=300)
     for own, result in zip(habits, swept.results, strict=True):
         [alone] = dialogsim.run("banking", {"users.0.choices": own}, dialogues=300).results

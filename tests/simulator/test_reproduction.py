@@ -11,6 +11,7 @@ DOCS = Path(__file__).parents[2] / "docs"
 CALLS = 1_000_000
 
 
+@pytest.mark.slow
 def test_the_reproduction_page_is_current():
     reproduction = runpy.run_path(str(DOCS / "make_reproduction.py"))["reproduction"]
     assert (DOCS / "reproduction.md").read_text("utf-8") == reproduction()

@@ -100,6 +100,7 @@ def test_a_changed_class_does_not_resume_it():
         dialogsim.run("train", dropping(1), out="out")
 
 
+@pytest.mark.slow
 def test_a_cluster_gives_the_same_numbers_though_a_worker_is_killed():
     distributed = pytest.importorskip("distributed")
     expected = dialogsim.run(STUDY, dialogues=300_000).to_dict()

@@ -107,6 +107,7 @@ def test_logs_without_labels_point_to_the_confusion_matrix(here):
         dialogsim.fit(write("calls.csv", "call,prompt,heard\n1,ask(a),inform(a=1)\n"))
 
 
+@pytest.mark.slow
 def test_dstc2(public_data):
     archive = public_data / "dstc2" / "dstc2_traindev.tar.gz"
     train = dialogsim.read_logs(archive, "train")

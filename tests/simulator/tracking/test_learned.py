@@ -147,6 +147,7 @@ def test_training_and_scoring_need_labels(invent):
         score_tracker("focus", calls)
 
 
+@pytest.mark.slow
 def test_on_real_calls_it_is_accurate_and_calibrated_and_each_verifier_helps(public_data):
     """On other callers within train, so that dev stays fit for the published figures."""
     calls = read_logs(public_data / "dstc2/dstc2_traindev.tar.gz", "train")
