@@ -207,7 +207,7 @@ def _find(name: str, bundled: Path, what: str, origin: str) -> Path:
         return path / "study.yaml"
     place = place_of(name, origin or name)
     if what == "study" and os.path.isdir(path):  # noqa: PTH112
-        raise InputError(f"{place}: this folder has no study.yaml; name a file, or finish its run")
+        raise InputError(f"{place}: this folder has no study.yaml; name a file in it")
     nearby = [str(Path(name).parent / other.name) for other in path.parent.glob("*.y*ml")]
     hint = advice(name, [*names, *nearby])
     raise InputError(f"{place}: there is no file or bundled {what} {shorten(name)}; {hint}")

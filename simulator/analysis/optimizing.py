@@ -94,10 +94,10 @@ def optimize(study: Study, resources: Resources) -> Optimum:
             )
             if not (entrants := search.neighbours(_finalists(race))):
                 break
-        finalists = [entrant.point for entrant in _finalists(race)]
-        seed = {"seed": (first.settings.seed + 1) % 2**63}
-        fresh = [vary(point, [Choice(point.parameters, seed)])[0] for point in finalists]
-        final = sorted(race.measure(fresh, first.settings.dialogues), key=Entrant.standing)
+        final = _final(race, 1)
+        if not final[0].result.meets_goals and race.contenders():
+            race.run(math.inf)  # saving calls is no reason to say that no strategy will do
+            final = _final(race, 2)
     if len(first.aims.objectives) > 1:
         final = front([entrant for entrant in final if entrant.result.meets_goals]) or final
     results = [entrant.result for entrant in final]
@@ -105,6 +105,14 @@ def optimize(study: Study, resources: Resources) -> Optimum:
     return Optimum(
         study.name, results, final[0].point.document, objectives, len(race.entrants), race.spent
     )
+
+
+def _final(race: Race, attempt: int) -> list[Entrant]:
+    """The finalists on calls of their own, best first."""
+    points = [entrant.point for entrant in _finalists(race)]
+    seed = {"seed": (points[0].settings.seed + attempt) % 2**63}
+    fresh = [vary(point, [Choice(point.parameters, seed)])[0] for point in points]
+    return sorted(race.measure(fresh, points[0].settings.dialogues), key=Entrant.standing)
 
 
 def _finalists(race: Race) -> list[Entrant]:

@@ -24,6 +24,8 @@ def print_optimum(optimum: Optimum) -> None:
     say()
     if not optimum.passed:
         say("No strategy met the goals; these came nearest.")
+        if not all(verdict.settled for verdict in best.goals.values()):
+            say("That is within noise; raise --dialogues to be sure.")
         return
     say(f"Best for {label(objectives[0])}: {settings_text(best.parameters)}")
     for goal, verdict in best.goals.items():

@@ -38,10 +38,10 @@ def claim(folder: Folder | None, names: Sequence[str], replace: bool) -> Iterato
             if is_new:
                 stack.callback(_remove_if_empty, path)
             outdated = _results_in(path)
-            if (path / STUDY).exists() and not outdated:
+            if (path / STUDY).exists() and not _has_saved_study(path, outdated):
                 raise InputError(
-                    f"{path / STUDY}: has no results beside it, so it may be the only copy of "
-                    f"your study; choose another folder, such as {path / 'results'}"
+                    f"{path / STUDY}: has no results of its own beside it, so it may be the only "
+                    f"copy of your study; choose another folder, such as {path / 'results'}"
                 )
             check_free(path, [*names, *outdated], replace)
             for left_by_a_kill in path.glob(f".{names[0]}-writing-*"):
@@ -57,6 +57,13 @@ def _results_in(folder: Path) -> list[str]:
     elif (folder / STUDY).exists() and not (folder / OPTIMUM).exists():
         names += [DAYS]
     return [name for name in names if (folder / name).exists()]
+
+
+def _has_saved_study(folder: Path, results: list[str]) -> bool:
+    """A search that met no goal saved none."""
+    if results == [OPTIMUM]:
+        return b'"passed": true' in (folder / OPTIMUM).read_bytes()
+    return bool(results)
 
 
 def _save(

@@ -1,4 +1,7 @@
-"""The challenge's trackers that need no training (Henderson, Thomson and Williams 2014)."""
+"""The challenge's trackers that need no training (Henderson, Thomson and Williams 2014).
+
+Its calls had one task each. In other logs, these forget a task once it is done.
+"""
 
 from collections import defaultdict
 from collections.abc import Collection, Iterator
@@ -19,6 +22,8 @@ def baseline(call: Call) -> Goals:
     """The value with the best score in any turn so far."""
     best: dict[str, tuple[float, str]] = {}
     for turn in call.turns:
+        if has(turn.prompt, "done"):
+            best = {}
         for slot, scores in value_scores(turn, _THIS_AFTER).items():
             for value, score in scores.items():
                 if slot not in best or score >= best[slot][0]:
@@ -34,7 +39,7 @@ def focus(call: Call, this_after: Collection[str] = _THIS_AFTER) -> Goals:
     """
     goal: dict[str, Chances] = {}
     for turn in call.turns:
-        goal = dict(goal)
+        goal = {} if has(turn.prompt, "done") else dict(goal)
         for slot, scores in value_scores(turn, this_after).items():
             for _ in range(2 if slot in goal else 1):
                 goal[slot] = _refocused(goal.get(slot, {}), scores)

@@ -45,7 +45,7 @@ def test_json_is_alone_on_standard_output():
         ("run train --set lost", "expected a path and a value"),
         ("run train --dialogues 0", "--dialogues: dialogues: must be from 1 to"),
         ("run train --workers 0", "workers: must be from 1"),
-        ("run train --out taken", "study.yaml: has no results beside it"),
+        ("run train --out taken", "study.yaml: has no results of its own"),
         ("init taken", "study.yaml: exists already"),
         ("import sgd missing.json --out x", "missing.json: cannot be read"),
     ],

@@ -115,3 +115,11 @@ def test_what_is_set_is_not_searched():
     assert dialogsim.optimize(loaded).strategies == 24
     study = {"domain": slots(2), "search": {"manager.slots.*.confirmation": ["explicit", "none"]}}
     assert dialogsim.optimize(study, {"manager.slots.a.confirmation": "explicit"}).strategies == 2
+
+
+def test_it_does_not_give_up_while_a_strategy_may_meet_the_goals():
+    """With so few calls, the first finalists owe their place to luck, and all fail."""
+    study = {"extends": "train", "minimize": "turns", "goals": "wrong_transactions < 0.0005"}
+    channel = {"channel": {"lost": 0.05, "wrong_value": 0.01}}
+    optimum = dialogsim.optimize(study, channel, dialogues=3000, seed=1)
+    assert optimum.passed and optimum.study["seed"] == 3

@@ -123,6 +123,9 @@ def test_a_search_that_finds_nothing_keeps_the_old_study_aside():
     dialogsim.optimize(HOPELESS).save("out", replace=True)
     assert names_in("out") == ["optimum.json", "previous-study.yaml"]
     assert dialogsim.load("out/previous-study.yaml").dialogues == 5
+    Path("out/study.yaml").write_text("domain: train")
+    with pytest.raises(dialogsim.InputError, match="only copy"):
+        dialogsim.run("out", dialogues=5, out="out", replace=True)
 
 
 def test_other_peoples_files_neither_block_a_run_nor_go_with_it():

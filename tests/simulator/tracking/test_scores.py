@@ -38,6 +38,13 @@ def test_accuracy_and_l2_on_a_call_worked_by_hand(turn):
     assert joint.l2 == approx((first + second) / 2)
 
 
+@pytest.mark.parametrize("rule", [rules.baseline, rules.focus])
+def test_the_rules_start_afresh_when_a_task_is_done(rule, turn):
+    first = turn("ask(a)", "inform(a=x)", "inform(a=x)")
+    second = turn("done(identify) ask(b)", "inform(b=y)", "inform(b=y)")
+    assert [list(goal) for goal in rule(Call(turns=(first, second)))] == [["a"], ["b"]]
+
+
 def test_a_lead_is_paired_by_call(turn):
     """It gains 1, 0, 0 and 1 in four calls: a mean of 0.5, with a deviation of the root of 1/3."""
     calls = [Call(turns=(turn("ask(a)", "inform(a=x)", "inform(a=x)"),))] * 4
