@@ -50,6 +50,9 @@ SHARED_BY = 4  # commands, for an option to be described only once
 LIMITS = {
     "Bytes in a file": reading.MOST_BYTES,
     "Items in a file, with aliases expanded": reading.MOST_ITEMS,
+    "Times as many of both, in a file that begins with `format:` and has no aliases": (
+        reading.SAVED_ROOM
+    ),
     "Nesting in a file": reading.MOST_NESTING,
     "Studies extended in a row": sources.MOST_EXTENDED,
     "Slots": domain.MOST_SLOTS,

@@ -1,5 +1,6 @@
 """YAML as people mean it: every scalar is text, and remembers its line."""
 
+import codecs
 from collections.abc import Iterator
 from pathlib import Path
 from typing import Any
@@ -11,6 +12,7 @@ from dialogsim.domains.mistakes import InputError, Text, advice, shorten
 MOST_BYTES = 16_000_000
 MOST_ITEMS = 2_000_000  # once aliases are expanded
 MOST_NESTING = 40
+SAVED_ROOM = 10  # times the bytes and items, since a saved study holds what was in several files
 
 _HINTS = {
     "\t": "replace the tab with spaces",
@@ -24,13 +26,21 @@ def read_bytes(path: Path) -> bytes:
     try:
         with path.open("rb") as file:
             content = file.read(MOST_BYTES + 1)
+            most = MOST_BYTES * _room_for(content)
+            if len(content) > MOST_BYTES:
+                content += file.read(most - MOST_BYTES)
     except OSError as error:
         raise InputError(f"{path}: cannot be read: {error.strerror}") from None
     except ValueError:
         raise InputError(f"{shorten(path)} cannot be the name of a file") from None
-    if len(content) > MOST_BYTES:
-        raise InputError(f"{path}: is larger than the limit of {MOST_BYTES:,} bytes")
+    if len(content) > most:
+        raise InputError(f"{path}: is larger than the limit of {most:,} bytes")
     return content
+
+
+def _room_for(content: bytes) -> int:
+    """Every study and domain that dialogsim saves begins so."""
+    return SAVED_ROOM if content.startswith((b"format:", codecs.BOM_UTF8 + b"format:")) else 1
 
 
 def read_yaml(path: Path, found: dict[str, None]) -> dict[str, Any]:
@@ -43,7 +53,7 @@ def read_yaml(path: Path, found: dict[str, None]) -> dict[str, Any]:
 
 def parse_yaml(content: bytes, origin: Path | str, found: dict[str, None]) -> Any:
     try:
-        return _Builder(yaml.parse(content, _PARSER), origin, found).document()
+        return _Builder(content, origin, found).document()
     except yaml.MarkedYAMLError as error:
         line = error.problem_mark.line + 1 if error.problem_mark else 1
         problem = f"{error.problem} {error.context or ''}".strip()
@@ -74,8 +84,9 @@ def _place(origin: Path | str, line: int) -> str:
 class _Builder:
     """Builds from the parser's events, so that limits apply before any large thing exists."""
 
-    def __init__(self, events: Iterator[Any], origin: Path | str, found: dict[str, None]) -> None:
-        self.events, self.origin, self.found = events, origin, found
+    def __init__(self, content: bytes, origin: Path | str, found: dict[str, None]) -> None:
+        self.events, self.origin, self.found = yaml.parse(content, _PARSER), origin, found
+        self.most_items = MOST_ITEMS * _room_for(content)
         self.anchors: dict[str, tuple[Any, int, int]] = {}  # value, items, nesting
         self.items = self.deepest = 0
 
@@ -111,6 +122,7 @@ class _Builder:
             hint = advice(event.anchor, self.anchors)
             raise self.refusal(event, f"no anchor {shorten(event.anchor)} ends before here; {hint}")
         value, items, nesting = self.anchors[event.anchor]
+        self.most_items = MOST_ITEMS  # nothing that is saved has an alias
         self.grow(event, items, depth + nesting)
         return value
 
@@ -143,8 +155,8 @@ class _Builder:
     def grow(self, event: Any, items: int, depth: int) -> None:
         self.items += items
         self.deepest = max(self.deepest, depth)
-        if self.items > MOST_ITEMS:
-            raise self.refusal(event, f"more than {MOST_ITEMS:,} items, with aliases expanded")
+        if self.items > self.most_items:
+            raise self.refusal(event, f"more than {self.most_items:,} items, with aliases expanded")
         if depth > MOST_NESTING:
             raise self.refusal(event, f"nested more than {MOST_NESTING} deep")
 

@@ -31,6 +31,7 @@ _ENDINGS = {ending.name.lower(): ending for ending in Ending}
 _LEADS = (Kind.ASK_TASK, Kind.CONFIRM_TASK, Kind.TOPIC, Kind.ANYTHING_ELSE)
 _TASK_WORDS = {kind.name.lower() for kind in ABOUT_A_TASK}
 _UNNAMED = "task"
+_OTHER_STATES = "(other states)"
 _ANY_SYNTAX: Any = None
 
 
@@ -122,7 +123,9 @@ class _Follower:
         # Where states are not logged, what the prompt asks is the nearest thing.
         name = state or _gist(named)
         index = self.trail.last_state
-        if is_open and (name in self.states or len(self.states) < MOST_STATES):
+        if name not in self.states and len(self.states) >= MOST_STATES - 1:
+            name = _OTHER_STATES
+        if is_open:
             index = self.states.setdefault(name, len(self.states))
         return Prompt(
             news=_listed(acts),

@@ -64,7 +64,7 @@ class Fit(Reported):
             return to_yaml({"format": 1, "extends": "study.yaml"} | changed)
 
         texts = (
-            to_yaml(self.study["domain"]),
+            to_yaml({"format": 1} | self.study["domain"]),
             to_yaml(study),
             based(self.bigram),
             based(self.what_if),

@@ -14,7 +14,7 @@ import pydantic_core
 
 from dialogsim.configs.code import file_of
 from dialogsim.domains.mistakes import spelling
-from dialogsim.domains.reading import MOST_BYTES, MOST_ITEMS
+from dialogsim.domains.reading import MOST_BYTES, MOST_ITEMS, SAVED_ROOM
 from dialogsim.domains.settings import FORMAT
 from dialogsim.domains.writing import to_yaml
 
@@ -28,7 +28,7 @@ def stamped(study: str) -> dict[str, Any]:
 
 def to_study_file(document: dict[str, Any]) -> str:
     text = to_yaml({"format": FORMAT} | _anchored(document, False))
-    if len(text.encode()) > MOST_BYTES or _items_in(document) >= MOST_ITEMS:
+    if max(len(text.encode()) / MOST_BYTES, _items_in(document) / MOST_ITEMS) >= SAVED_ROOM:
         logging.getLogger("dialogsim").warning(
             "With its domain and tables in it, the saved study is too large to be opened again; "
             "keep the original files."

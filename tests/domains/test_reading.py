@@ -118,6 +118,7 @@ TOWER = "a0: &a0 x\n" + "".join(
         ("a: &a [*a]", "no anchor 'a' ends before here"),
         ("a: " + "[" * 100_000, "more than 40 deep"),
         (BOMB, "with aliases expanded"),
+        (f"format: 1\n{BOMB}", "more than 2,000,000 items"),
         (TOWER, "nested more than 40 deep"),
         ("#" * 16_000_001, "larger than the limit"),
         ("domain: train\nformat: 2", "upgrade dialogsim"),

@@ -205,3 +205,15 @@ def test_tasks_that_are_too_many_share_one_ladder():
     own, shared = ([row.label for row in rows if len(row.tasks) == size] for size in (1, 19))
     assert own == ["chosen", "7a", "✓ 7a", "7b", "done"]
     assert shared == ["chosen", "1 given", "1 given, 1 ✓", "2 given, 1 ✓", "done"]
+
+
+def test_logged_states_past_the_limit_count_as_one(monkeypatch):
+    monkeypatch.setattr("dialogsim.charts.logged.MOST_STATES", 3)
+    asking = read_acts("ask(city)")
+    calls = [
+        Call(
+            tasks=TRIP, turns=(Turn(asking, state="a"), Turn(asking, state=last)), ending="hung_up"
+        )
+        for last in "bcde"
+    ]
+    assert dialogsim.paths(logs=calls).drop_outs() == {"b": 1, "(other states)": 3}

@@ -102,9 +102,24 @@ def test_it_warns_of_a_saved_study_too_large_to_open(monkeypatch, caplog):
     run = dialogsim.run("train", dialogues=1)
     run.save("fits")
     assert not caplog.text
-    monkeypatch.setattr("dialogsim.results.files.MOST_ITEMS", 20)
+    monkeypatch.setattr("dialogsim.results.files.MOST_ITEMS", 2)
     run.save("over")
     assert "too large to be opened" in caplog.text
+
+
+@pytest.mark.parametrize(("limit", "most"), [("MOST_BYTES", 6000), ("MOST_ITEMS", 900)])
+def test_a_saved_study_opens_though_it_outgrows_its_files(monkeypatch, limit, most):
+    Path("inns.csv").write_text(
+        "name,area,price\n" + "".join(f"inn {each},{each % 7},{each % 3}\n" for each in range(400))
+    )
+    search = {"kind": "search", "slots": ["area", "price"], "offers": "name"}
+    domain = {"database": "inns.csv", "tasks": {"find": search}}
+    monkeypatch.setattr(f"dialogsim.domains.reading.{limit}", most)
+    run = dialogsim.run({"domain": domain}, dialogues=20, out="out")
+    assert dialogsim.run("out").results == run.results
+    Path("typed.yaml").write_text("# Mine\n" + Path("out/study.yaml").read_text())
+    with pytest.raises(dialogsim.InputError, match=f"{most:,}"):
+        dialogsim.load("typed.yaml")
 
 
 def test_no_command_replaces_a_study_that_has_no_results():
