@@ -67,3 +67,14 @@ def test_links(page):
 def test_the_reference_is_current():
     reference = runpy.run_path(str(ROOT / "docs" / "make_reference.py"))["reference"]
     assert (ROOT / "docs" / "reference.md").read_text("utf-8") == reference()
+
+
+@pytest.mark.slow
+def test_the_benchmarks_other_tables_have_the_rows_of_the_manual():
+    tables = ["--only=starting", "--only=commands", "--only=bots"]
+    command = [sys.executable, ROOT / "benchmarks" / "speed.py", "--scale=0.0001", *tables]
+    printed = subprocess.check_output(command, text=True)
+    rows = set(re.findall(r"(?m)^\| ((?!`run train|`run bus|-)[^|]+) \|", printed))
+    assert len(rows) > 20
+    manual = (ROOT / "docs" / "speed.md").read_text("utf-8")
+    assert [row for row in rows if f"| {row} |" not in manual] == []
